@@ -1,0 +1,1 @@
+"""Speed, each figure beside its peer. `make bench` runs them all."""

@@ -1,0 +1,39 @@
+"""Run the benchmarks and print their table as Markdown."""
+
+import argparse
+import importlib
+import pkgutil
+
+import benchmarks
+from benchmarks.timing import Row
+
+
+def quantity(value: float, unit: str) -> str:
+    if unit == "s" and value < 1:
+        value, unit = (value * 1e3, "ms") if value >= 1e-4 else (value * 1e6, "µs")
+    return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
+
+
+def line(row: Row) -> str:
+    peer = ratio = ""
+    if row.theirs is not None:
+        peer = f"{row.peer}: {quantity(row.theirs, row.unit)}"
+        ratio = f"{row.ours / row.theirs:.3g}"
+    return f"| {row.what} | {quantity(row.ours, row.unit)} | {peer} | {ratio} |"
+
+
+def main() -> None:
+    modules = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="benchmarks to run (default: all)")
+    parser.add_argument("--scale", type=int, nargs="+", default=[1], help="times the usual size")
+    args = parser.parse_args()
+    print("| what | ours | peer | ours / peer |\n|---|---|---|---|")
+    for name in args.names or [name for name in modules if name != "__main__"]:
+        if measure := getattr(importlib.import_module(f"benchmarks.{name}"), "measure", None):
+            for scale in args.scale:
+                for row in measure(scale):
+                    print(line(row), flush=True)
+
+
+main()
