@@ -1,0 +1,1 @@
+"""Text in, statements out: tokenizing, tagging, clauses, matching and suggesting."""
