@@ -101,7 +101,7 @@ def read_yaml(path: Path) -> Entry:
         raise GroundingError(f"{path}, line {line}: {error.problem}") from error
     except yaml.YAMLError as error:
         raise GroundingError(f"{path} is not UTF-8 text; save it as UTF-8") from error
-    return Entry(path, root or yaml.compose("{}", _BoundedLoader))
+    return Entry(path, root or yaml.MappingNode("", [], yaml.Mark("", 0, 0, 0, None, 0)))
 
 
 class _BoundedLoader(yaml.BaseLoader):
