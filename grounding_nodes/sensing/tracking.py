@@ -1,0 +1,211 @@
+"""Keeps each object's id from frame to frame, and measures its speed."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grounding_nodes import limits
+from grounding_nodes.episode import Percept
+from grounding_nodes.sensing.sensor import View
+from grounding_nodes.sensing.timeline import Timeline
+
+Floats = NDArray[np.float64]
+
+SPEED_SECONDS = 0.25
+"""Speed is measured over the frames this close to the newest one, and at least the last two.
+
+Every other group comes from the newest frame alone.
+"""
+HIDDEN_SECONDS = 2.0
+"""For how long an object that is out of sight keeps its id."""
+
+_PATH_FRAMES = 64  # SPEED_SECONDS of a 250 Hz camera
+# Each of these differences alone is enough to make a sighting another object.
+_OTHER_COLOUR = 40.0  # CIELAB distance, with lightness halved because shade changes it
+_OTHER_SIZE = math.log(6)  # generous, since an object that comes out of hiding shows only a part
+_OTHER_LABEL_COST = 0.4  # detectors waver between classes, so a label alone is not enough
+
+
+@dataclass(frozen=True)
+class Sightings:
+    """The objects in one frame, a row for each. Lengths are in the source's own unit."""
+
+    centres: Floats
+    """(objects, 3)"""
+    sizes: Floats
+    """(objects,)"""
+    groups: dict[str, Floats]
+    """(objects, width) for each sensor group; a row of NaN where an object lacks the group."""
+    labels: Sequence[str] = ()
+    ids: Sequence[str] = ()
+    """A detector's own ids, empty where it gave none."""
+
+
+@dataclass(frozen=True)
+class Naming:
+    """What keeps one source's ids and groups apart from those of the others."""
+
+    own_prefix: str = "a"
+    given_prefix: str = ""
+    groups: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class _Track:
+    object_id: str
+    is_given: bool
+    path: deque[tuple[float, Floats]] = field(default_factory=lambda: deque(maxlen=_PATH_FRAMES))
+    velocity: Floats = field(default_factory=lambda: np.zeros(3))
+    has_velocity: bool = False
+    size: float = 0.0
+    colour: Floats = field(default_factory=lambda: np.full(3, np.nan))
+    label: str = ""
+
+    @property
+    def last_seen(self) -> float:
+        return self.path[-1][0]
+
+    def move(self, time: float, centre: Floats, previous_frame: float) -> float:
+        """Go to `centre`, and return the speed: NaN if there is no recent sighting to tell it."""
+        while self.path and self.path[0][0] < min(time - SPEED_SECONDS, previous_frame):
+            self.path.popleft()
+        self.path.append((time, centre))
+        then, start = self.path[0]
+        if then == time:
+            return math.nan
+        self.velocity, self.has_velocity = (centre - start) / (time - then), True
+        return math.hypot(*self.velocity)
+
+
+class Tracker:
+    def __init__(self, naming: Naming, top_speed: float) -> None:
+        """`top_speed` is how fast an object may be going when nothing is known of its motion."""
+        self._naming = naming
+        self._top_speed = top_speed
+        self._numbers = itertools.count(1)  # outlives reset(), so that no id is used twice
+        self.reset()
+
+    def reset(self) -> None:
+        self._timeline = Timeline()
+        self._tracks: list[_Track] = []
+
+    def follow(self, sightings: Sightings, stamp: float, frame_id: str, now: float) -> View:
+        previous_frame = self._timeline.time
+        if not self._timeline.advance(stamp, now):
+            self._tracks = []
+        time = self._timeline.time
+        self._forget_those_gone(time, previous_frame)
+        count = len(sightings.sizes)
+        labels = sightings.labels or [""] * count
+        colours = sightings.groups.get("colour", np.full((count, 3), np.nan))
+        tracks = self._identify(sightings, colours, labels, time)
+        speeds = np.empty((count, 1))
+        for row, track in enumerate(tracks):
+            speeds[row] = track.move(time, sightings.centres[row], previous_frame)
+            track.size, track.colour, track.label = sightings.sizes[row], colours[row], labels[row]
+        percepts = self._percepts(tracks, {**sightings.groups, "speed": speeds})
+        centres = zip(tracks, sightings.centres.tolist(), strict=True)
+        anchors = {track.object_id: tuple(centre) for track, centre in centres}
+        return View(percepts, stamp, frame_id, anchors)
+
+    def _forget_those_gone(self, time: float, previous_frame: float) -> None:
+        # A slow sensor's objects are not gone merely because its frames are far apart.
+        earliest = max(min(time - HIDDEN_SECONDS, previous_frame), time - 3 * HIDDEN_SECONDS)
+        recent = [track for track in self._tracks if track.last_seen >= earliest]
+        recent.sort(key=lambda track: -track.last_seen)
+        self._tracks = recent[: limits.OBJECTS_IN_SCENE]
+
+    def _identify(
+        self, sightings: Sightings, colours: Floats, labels: Sequence[str], time: float
+    ) -> list[_Track]:
+        """A track for each sighting: the one it names, else the one it fits, else a new one."""
+        given = {
+            row: self._naming.given_prefix + name for row, name in enumerate(sightings.ids) if name
+        }
+        by_id = {track.object_id: track for track in self._tracks}
+        found = {row: by_id[name] for row, name in given.items() if name in by_id}
+        rows = [row for row in range(len(labels)) if row not in given]
+        free = [track for track in self._tracks if not track.is_given]
+        if rows and free:
+            costs = self._motion_costs(free, sightings.centres[rows], sightings.sizes[rows], time)
+            costs += _appearance_costs(
+                free, sightings.sizes[rows], colours[rows], [labels[row] for row in rows]
+            )
+            found.update((rows[column], free[index]) for index, column in _cheapest_pairs(costs))
+        for row in range(len(labels)):
+            if row not in found:
+                name = given.get(row) or f"{self._naming.own_prefix}{next(self._numbers)}"
+                found[row] = _Track(name, is_given=row in given)
+                self._tracks.append(found[row])
+        return [found[row] for row in range(len(labels))]
+
+    def _motion_costs(
+        self, tracks: list[_Track], centres: Floats, sizes: Floats, time: float
+    ) -> Floats:
+        """(tracks, sightings): how far each is from where it was expected; 1 is out of reach."""
+        elapsed = time - np.array([track.last_seen for track in tracks])
+        last = np.array([track.path[-1][1] for track in tracks])
+        velocities = np.array([track.velocity for track in tracks])
+        # It may have gone on, or have stopped or bounced while it was not seen.
+        off_course = _distances(last + velocities * elapsed[:, None], centres)
+        miss = np.minimum(off_course, (off_course + 3 * _distances(last, centres)) / 4)
+        surprise = np.where([track.has_velocity for track in tracks], 0.5, 1.0) * self._top_speed
+        extent = np.maximum.outer([track.size for track in tracks], sizes)
+        # The square root keeps a long-hidden object from claiming newcomers far away.
+        reach = extent + (surprise * np.sqrt(elapsed * SPEED_SECONDS))[:, None]
+        staleness = 0.2 * np.minimum((elapsed - elapsed.min()) / SPEED_SECONDS, 1)
+        return miss / np.maximum(reach, 1e-9) * (1 - staleness[:, None]) + staleness[:, None]
+
+    def _percepts(self, tracks: list[_Track], groups: dict[str, Floats]) -> list[Percept]:
+        rows = {self._naming.groups.get(name, name): groups[name].tolist() for name in groups}
+        return [
+            Percept(
+                track.object_id,
+                {
+                    name: values[row]
+                    for name, values in rows.items()
+                    if math.isfinite(values[row][0])
+                },
+                track.label,
+            )
+            for row, track in enumerate(tracks)
+        ]
+
+
+def _distances(these: Floats, those: Floats) -> Floats:
+    return np.sqrt(sum(np.subtract.outer(a, b) ** 2 for a, b in zip(these.T, those.T, strict=True)))
+
+
+def _appearance_costs(
+    tracks: list[_Track], sizes: Floats, colours: Floats, labels: list[str]
+) -> Floats:
+    """(tracks, sightings): how unlike they look; 1 is another object."""
+    shade_blind = np.array([0.5, 1, 1])
+    known_colours = np.array([track.colour for track in tracks])
+    colour = np.nan_to_num(_distances(known_colours * shade_blind, colours * shade_blind))
+    size = np.subtract.outer(np.log([track.size + 1e-3 for track in tracks]), np.log(sizes + 1e-3))
+    relabelled = np.array([track.label for track in tracks])[:, None] != np.array(labels)
+    return (
+        (colour / _OTHER_COLOUR) ** 2 + (size / _OTHER_SIZE) ** 2 + _OTHER_LABEL_COST * relabelled
+    )
+
+
+def _cheapest_pairs(costs: Floats) -> list[tuple[int, int]]:
+    """The (row, column) pairs of least total cost, where leaving a row unpaired costs 1."""
+    allowed = costs < 1
+    if allowed.sum(axis=0).max() <= 1 and allowed.sum(axis=1).max() <= 1:
+        rows, columns = np.nonzero(allowed)
+    else:
+        from scipy.optimize import linear_sum_assignment  # 0.3 s to import, and seldom needed
+
+        rows, columns = linear_sum_assignment(np.minimum(costs, 1))
+    return [
+        (row, column) for row, column in zip(rows, columns, strict=True) if allowed[row, column]
+    ]
