@@ -104,8 +104,9 @@ def _rows(values: NDArray[np.float32]) -> list[list[float | None]]:
         return rows
     for row, column in np.argwhere(missing):
         rows[row][column] = None
-    absent = missing.all(axis=1) & ~missing.all()  # a group with no values at all keeps its width
-    return [[] if gone else row for row, gone in zip(rows, absent, strict=True)]
+    if missing.all():
+        return rows  # so that the group is still there
+    return [row if row.count(None) < len(row) else [] for row in rows]
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

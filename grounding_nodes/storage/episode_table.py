@@ -126,11 +126,11 @@ class EpisodeTable:
 
     def _percept(self, row: Row, object_id: str) -> Percept | None:
         """None for a row with only an utterance: an empty scene."""
-        groups = {
-            name: values
-            for name, features in self._columns.groups.items()
-            if any(value is not None for value in (values := self._values(row, features)))
-        }
+        groups = {}
+        for name, features in self._columns.groups.items():
+            values = self._values(row, features)
+            if values.count(None) < len(values):
+                groups[name] = values
         if not object_id:
             if groups or not self._cell(row, "text"):
                 raise self._file.fault(row.line, "the row names no object")

@@ -41,16 +41,13 @@ def episode_key(episode: Episode) -> bytes:
     return digest(episode_bytes(episode))
 
 
-class Keys:
-    """Gives keys to what comes from one source, in order."""
+class Repeats:
+    """Numbers the repeats of each digest within one source."""
 
     def __init__(self) -> None:
         self._seen: Counter[bytes] = Counter()
 
-    def of(self, episode: Episode) -> bytes:
-        return self.numbered(episode_key(episode))
-
-    def numbered(self, content_digest: bytes) -> bytes:
+    def key(self, content_digest: bytes) -> bytes:
         earlier = self._seen[content_digest]
         self._seen[content_digest] += 1
         return content_digest + earlier.to_bytes(4, "big") if earlier else content_digest
@@ -58,5 +55,5 @@ class Keys:
 
 def keyed(episodes: Iterable[Episode]) -> Iterator[tuple[bytes, Episode]]:
     """Give each episode of one source its key."""
-    keys = Keys()
-    return ((keys.of(episode), episode) for episode in episodes)
+    repeats = Repeats()
+    return ((repeats.key(episode_key(episode)), episode) for episode in episodes)

@@ -16,7 +16,7 @@ from grounding_nodes.storage.database import Database
 from grounding_nodes.storage.export import exported
 from grounding_nodes.storage.faults import damaged, explained
 from grounding_nodes.storage.folder import claimed
-from grounding_nodes.storage.keys import Keys, digest, episode_key, keyed
+from grounding_nodes.storage.keys import Repeats, digest, episode_key, keyed
 from grounding_nodes.storage.model_file import Revision, read_model, write_model
 from grounding_nodes.storage.records import (
     Event,
@@ -32,7 +32,6 @@ from grounding_nodes.storage.records import (
 __all__ = [
     "ForgetGroup",
     "ForgetWord",
-    "Keys",
     "Revision",
     "State",
     "default_state",
@@ -115,11 +114,9 @@ class State:
 
     def add_examples(self, examples: Iterable[dict[str, Any]]) -> int:
         """Store the labelled sentences of one source that are new; return how many they were."""
-        keys = Keys()
+        repeats = Repeats()
         records = map(json_bytes, examples)
-        return self._append(
-            [_Row(Kind.EXAMPLE, pack(r), keys.numbered(digest(r))) for r in records]
-        )
+        return self._append([_Row(Kind.EXAMPLE, pack(r), repeats.key(digest(r))) for r in records])
 
     def undo(self) -> str:
         """Take back the last episode, forgetting or lesson, and say which it was."""
