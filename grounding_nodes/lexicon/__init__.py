@@ -1,0 +1,1 @@
+"""Episodes in, word meanings out. docs/word-grounding.md explains the method."""

@@ -1,0 +1,107 @@
+"""Every word's information about every group, and whether luck could account for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from grounding_nodes.lexicon.arrays import Floats, Integers
+from grounding_nodes.lexicon.density import Attended, Density
+from grounding_nodes.lexicon.randomization import Null, block_length, null_information
+from grounding_nodes.lexicon.sample import Readings, Sample
+from grounding_nodes.lexicon.table import LEAST_USES
+
+LEAST_STRENGTH = 0.05
+"""Nats a use. In real speech, articles and general nouns stay under half of this."""
+
+_JOINT_AXES = 3  # past this, kernels over the whole space miss what one axis alone shows
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """The randomization test of some words, in one view of a group. Arrays are (words,)."""
+
+    density: Density
+    words: Integers
+    information: Floats
+    shuffled: Null
+    """The null of episodes that are independent of each other."""
+    block: int
+    blocked: Null
+    """The null that keeps drift and bursts."""
+    views: int
+    """Among how many views of the group the best is chosen."""
+
+    @classmethod
+    def run(cls, density: Density, words: Integers, views: int) -> Trial:
+        heard = density.attended.heard[words]
+        shuffled = Null(null_information(density, heard, 1))
+        block = block_length(density.heights)
+        blocked = Null(null_information(density, heard, block)) if block > 1 else shuffled
+        return cls(density, words, density.information(heard), shuffled, block, blocked, views)
+
+    def p_values(self, information: Floats, among: Integers | slice) -> tuple[Floats, Floats]:
+        """Against the shuffled null, and against the stricter of both nulls."""
+        shuffled = self.shuffled.p_value(information, among)
+        strict = np.maximum(shuffled, self.blocked.p_value(information, among))
+        return np.minimum(shuffled * self.views, 1), np.minimum(strict * self.views, 1)
+
+    def strengths(self, information: Floats, among: Integers | slice) -> Floats:
+        return strength(self.density, information - self.shuffled.mean[among], self.words[among])
+
+
+def strength(density: Density, information: Floats, words: Integers) -> Floats:
+    """What one use of a word tells of its referent, in nats, had attention been certain.
+
+    Uncertain attention scales information by the square of the focus. Undoing that also magnifies
+    what whole scenes have in common, so the result is discounted by up to a half.
+    """
+    rates, focus = density.attended.rates[words], density.focus
+    return information / (rates * (1 - rates) + 1e-9) / (focus**2 * (2 - focus))
+
+
+class GroupTest:
+    """For each word of the sample, the trial of the view in which it is strongest."""
+
+    def __init__(self, sample: Sample, readings: Readings) -> None:
+        self.attended = Attended(sample, readings)
+        count = len(sample.words)
+        self.information, self.strength = np.zeros(count), np.full(count, -np.inf)
+        self.p_shuffled, self.p_value = np.ones(count), np.ones(count)
+        self.trials: dict[int, tuple[Trial, int]] = {}
+        """By word: its trial, and its place in that."""
+        for trial in self._trials():
+            self._keep_strongest(trial)
+
+    def _trials(self) -> Iterator[Trial]:
+        attended = self.attended
+        uses = attended.uses
+        words = np.flatnonzero((uses >= LEAST_USES) & (uses < len(attended.episodes)))
+        if not len(words):
+            return
+        axes = attended.space.axes
+        directions = np.eye(axes, dtype=np.float32) if axes > _JOINT_AXES else []
+        yield Trial.run(Density(attended), words, 1 + bool(len(directions)))
+        heard = attended.heard[words]
+        for direction in directions:
+            density = Density(attended, direction[:, None])
+            at_most = strength(density, density.information(heard), words)
+            hopeful = words[at_most > np.maximum(1.5 * self.strength[words], LEAST_STRENGTH)]
+            if len(hopeful):
+                yield Trial.run(density, hopeful, 2 * len(directions))
+
+    def _keep_strongest(self, trial: Trial) -> None:
+        every = slice(None)
+        strengths = trial.strengths(trial.information, every)
+        p_shuffled, p_value = trial.p_values(trial.information, every)
+        surer = p_shuffled <= np.maximum(self.p_shuffled[trial.words], 1e-9)
+        places = np.flatnonzero(surer & (strengths > self.strength[trial.words]))
+        words = trial.words[places]
+        self.information[words], self.strength[words] = trial.information[places], strengths[places]
+        self.p_shuffled[words], self.p_value[words] = p_shuffled[places], p_value[places]
+        self.trials.update(
+            (word, (trial, place))
+            for word, place in zip(words.tolist(), places.tolist(), strict=True)
+        )

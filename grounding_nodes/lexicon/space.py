@@ -1,0 +1,94 @@
+"""Puts a sensor group's values, whatever their units, where one unit is one standard deviation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from grounding_nodes.lexicon.arrays import Floats, Mask
+
+MOST_AXES = 32
+"""Wider groups are reduced to this many principal components."""
+
+_FARTHEST = 12.0  # in standard deviations; a sensor's glitch must not overflow a square
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Angles become points on a circle, every axis is standardised, and wide groups are reduced."""
+
+    periods: Floats
+    """(width,), with 0 for a value that does not wrap."""
+    centre: Floats
+    gain: Floats
+    """One over each axis's spread; 0 for a constant axis."""
+    components: Floats | None
+
+    @property
+    def width(self) -> int:
+        return len(self.periods)
+
+    @property
+    def axes(self) -> int:
+        return len(self.centre) if self.components is None else self.components.shape[1]
+
+    @classmethod
+    def of(cls, values: Floats, periods: tuple[float, ...] = ()) -> Space:
+        """The space of a sample of values (n, width), in which NaN is a missing value."""
+        wraps = np.array(periods or [0.0] * values.shape[1])
+        unrolled = _unroll(values.astype(np.float64), wraps)
+        centre, spread = np.array([_centre_and_spread(column) for column in unrolled.T]).T
+        angles = np.flatnonzero(wraps)
+        spread[angles] = spread[len(wraps) :] = (
+            np.hypot(spread[angles], spread[len(wraps) :]) / 2**0.5
+        )
+        gain = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)
+        space = cls(wraps, centre, gain, None)
+        if len(centre) <= MOST_AXES:
+            return space
+        return cls(wraps, centre, gain, _principal_components(space.place(values)))
+
+    def place(self, values: Floats) -> Floats:
+        """Values (n, width) as points (n, axes). A missing value is put at the centre."""
+        if len(self.centre) > len(self.periods):
+            values = _unroll(values, self.periods)
+        points = ((values - self.centre) * self.gain).clip(-_FARTHEST, _FARTHEST).astype(np.float32)
+        points[np.isnan(points)] = 0
+        return points if self.components is None else points @ self.components
+
+
+def is_present(values: Floats) -> Mask:
+    """Which rows of (n, width) have any value."""
+    return ~np.isnan(values).all(axis=1)
+
+
+def _unroll(values: Floats, periods: Floats) -> Floats:
+    """Each angle's cosine in its place, and its sine in a new column."""
+    angles = np.flatnonzero(periods)
+    radians = values[:, angles] * (2 * np.pi / periods[angles])
+    unrolled = np.concatenate([values, np.sin(radians)], axis=1)
+    unrolled[:, angles] = np.cos(radians)
+    return unrolled
+
+
+def _centre_and_spread(column: Floats) -> tuple[float, float]:
+    column = column[~np.isnan(column)]
+    if not len(column):
+        return 0.0, 0.0
+    low, high = np.quantile(column, [0.02, 0.98])
+    if high > low:  # glitches are pulled in, while a rare but plausible value keeps its weight
+        column = column[(column >= low - 3 * (high - low)) & (column <= high + 3 * (high - low))]
+    centre, spread = float(column.mean()), float(column.std())
+    rounding = 2 * float(np.finfo(np.float32).eps) * abs(centre)
+    return centre, spread if spread > rounding else 0.0
+
+
+def _principal_components(points: Floats) -> Floats:
+    """(width, MOST_AXES) by subspace iteration, scaled to give the first axis unit variance."""
+    basis = np.random.default_rng(0).standard_normal((points.shape[1], 2 * MOST_AXES))
+    for _ in range(3):
+        basis = np.linalg.qr(points.T @ (points @ basis.astype(np.float32)))[0]
+    _, spreads, turn = np.linalg.svd(points @ basis, full_matrices=False)
+    largest = spreads[0] / len(points) ** 0.5
+    return (basis @ turn[:MOST_AXES].T / (largest or 1.0)).astype(np.float32)

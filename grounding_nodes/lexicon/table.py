@@ -1,0 +1,49 @@
+"""The table of words by sensor groups, in which each row says why it is grounded or not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+LEAST_USES = 4
+"""Fewer uses of a word are not tested: they could not outweigh luck in a table of any size."""
+
+
+class Row(NamedTuple):
+    word: str
+    group: str
+    count: int  # type: ignore[assignment]
+    mutual_information: float
+    """In nats."""
+    p_value: float
+    grounded: bool
+    alpha: float
+    beta: float
+    reason: str
+
+
+def times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    counts: Mapping[str, int]
+    widths: Mapping[str, int]
+    """Of each group."""
+    tested: Mapping[str, tuple[Row, ...]]
+    """The rows of the words and names that were tested. All other rows go without saying."""
+
+    def rows(self) -> Iterator[Row]:
+        """A row for each word and group, the most heard words first."""
+        counts = {word: rows[0].count for word, rows in self.tested.items()} | dict(self.counts)
+        for word in sorted(counts, key=lambda word: (-counts[word], word)):
+            count = counts[word]
+            tested = {row.group: row for row in self.tested.get(word, ())}
+            for group in self.widths:
+                if group in tested:
+                    yield tested[group]._replace(count=count)
+                elif word in self.counts:
+                    reason = f"heard {times(count)}" if count < LEAST_USES else "not tested yet"
+                    yield Row(word, group, count, 0.0, 1.0, False, 0.0, 0.0, reason)

@@ -1,0 +1,211 @@
+"""Decides in which groups each word is grounded, and says why or why not."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from grounding_nodes.lexicon import rivals
+from grounding_nodes.lexicon.individuals import Individuals, Standing
+from grounding_nodes.lexicon.meaning import Meaning
+from grounding_nodes.lexicon.randomization import discovery_level
+from grounding_nodes.lexicon.rivals import Dependence
+from grounding_nodes.lexicon.sample import Sample
+from grounding_nodes.lexicon.significance import LEAST_STRENGTH, GroupTest
+from grounding_nodes.lexicon.table import LEAST_USES, Row, times
+
+FALSE_DISCOVERY_RATE = 0.01
+"""A fifth of the customary rate, as a live node looks again each time the evidence grows."""
+
+_LESSON_SHARE = 0.6  # a burst of idle talk does not start and stop this exactly with the pointing
+
+
+class Verdict(NamedTuple):
+    reason: str
+    grounded: bool = False
+    usable: bool = False
+    """Whether the meaning tells objects apart, even if it cannot yet be credited to the group."""
+
+
+class Verdicts:
+    """The table's rows and the usable meanings, for the words of a sample."""
+
+    def __init__(self, sample: Sample) -> None:
+        self._sample = sample
+        self.tests = [GroupTest(sample, readings) for readings in sample.groups]
+        single = np.array([" " not in word for word in sample.words], dtype=bool)
+        self._level = self._discovery_level(test.p_value[single] for test in self.tests)
+        self._usable_level = self._discovery_level(test.p_shuffled[single] for test in self.tests)
+        self._found: defaultdict[int, dict[str, tuple[Dependence, Verdict]]] = defaultdict(dict)
+        self._judge(test_words=lambda test: self._dependent(test, single))
+        self._strike_companions()
+        self._judge(test_words=lambda test: self._names(test, self._dependent(test, ~single)))
+
+    def rows(self) -> dict[str, tuple[Row, ...]]:
+        rows = {}
+        for index, word in enumerate(self._sample.words):
+            if " " not in word:
+                rows[word] = tuple(self._row(index, test) for test in self.tests)
+            elif grounded := [d for d, v in self._found.get(index, {}).values() if v.grounded]:
+                rows[word] = tuple(self._row(index, dependence.test) for dependence in grounded)
+        return rows
+
+    def meanings(self) -> dict[str, tuple[Meaning, ...]]:
+        """Each word's usable meanings, the strongest first. Those that are grounded, if any are."""
+        meanings = {}
+        for index, found in self._found.items():
+            word = self._sample.words[index]
+            grounded = tuple(d.meaning for d, verdict in found.values() if verdict.grounded)
+            usable = tuple(d.meaning for d, verdict in found.values() if verdict.usable)
+            if grounded or (usable and " " not in word):
+                meanings[word] = grounded or usable
+        return meanings
+
+    @staticmethod
+    def _discovery_level(p_values: Iterable[np.ndarray]) -> float:
+        return discovery_level(np.concatenate([np.ones(0), *p_values]), FALSE_DISCOVERY_RATE)
+
+    @cached_property
+    def _individuals(self) -> Individuals | None:
+        return Individuals.find(self._sample)
+
+    def _dependent(self, test: GroupTest, among: np.ndarray) -> list[int]:
+        passing = (test.p_shuffled <= self._usable_level) & (test.strength >= LEAST_STRENGTH)
+        return np.flatnonzero(passing & among).tolist()
+
+    def _judge(self, test_words) -> None:
+        by_word: defaultdict[int, list[Dependence]] = defaultdict(list)
+        for test in self.tests:
+            for dependence in rivals.dependences(test, test_words(test)):
+                by_word[dependence.word].append(dependence)
+        for word, dependences in by_word.items():
+            self._judge_word(word, dependences)
+
+    def _judge_word(self, word: int, dependences: list[Dependence]) -> None:
+        """Take the groups from the strongest down, testing each given those before it."""
+        standing = self._individuals.standing(word) if self._individuals else None
+        if len(dependences) > 1:
+            dependences.sort(key=lambda dependence: -self._merit(dependence, standing))
+        stronger: list[Dependence] = []
+        for dependence in dependences:
+            verdict = self._doubt(dependence, standing) or self._credit(dependence)
+            if stronger and not rivals.survives_groups(
+                self._sample, dependence, stronger, self._level
+            ):
+                tied = standing and not standing.proven and dependence.group in standing.plausible
+                if not (tied and verdict.usable and not verdict.grounded):
+                    verdict = Verdict(f"explained by {_listed([d.group for d in stronger], 'and')}")
+            else:
+                stronger.append(dependence)
+            self._found[word][dependence.group] = dependence, verdict
+
+    def _merit(self, dependence: Dependence, standing: Standing | None) -> float:
+        """Of two groups that predict a word about as well, prefer one that would generalise."""
+        gain = rivals.gain(self._sample, dependence)
+        if standing and dependence.group in standing.proven:
+            return gain * 1.6
+        return gain * 1.4 if standing and dependence.group in standing.plausible else gain
+
+    def _doubt(self, dependence: Dependence, standing: Standing | None) -> Verdict | None:
+        group = dependence.group
+        if standing and self._individuals and self._individuals.lasts(group):
+            objects = "one object" if standing.objects == 1 else f"{standing.objects} objects"
+            if group in standing.proven:
+                pass
+            elif group not in standing.plausible:
+                return Verdict(f"heard of {objects} that {group} does not set apart", usable=True)
+            elif len(standing.plausible) > 1:
+                groups = _listed(standing.plausible, "or")
+                return Verdict(f"heard of only {objects}: it could be {groups}", usable=True)
+        if dependence.test.p_value[dependence.word] > self._level and not self._is_lesson(
+            dependence
+        ):
+            return Verdict(f"heard in too few separate spells to rule out drift", usable=True)
+        return None
+
+    def _is_lesson(self, dependence: Dependence) -> bool:
+        """Whether the word came and went with the pointing, while the scene stayed the same."""
+        if dependence.share < _LESSON_SHARE:
+            return False
+        sample = self._sample
+        [readings] = [group for group in sample.groups if group.name == dependence.group]
+        heard = np.isin(sample.episode_of[readings.rows], sample.episodes_with(dependence.word))
+        bystanders = readings.points[heard & (sample.attention[readings.rows] == 0)][:2_000]
+        enough = len(bystanders) >= min(sample.uses[dependence.word] / 2, 1_000)
+        return enough and dependence.meaning.utter(bystanders).mean() < 0.5
+
+    def _credit(self, dependence: Dependence) -> Verdict:
+        bits = dependence.strength / np.log(2)
+        return Verdict(f"each use tells {bits:.2f} bits about {dependence.group}", True, True)
+
+    def _strike_companions(self) -> None:
+        for test in self.tests:
+            group = test.attended.group
+            usable = [
+                found[group][0]
+                for found in self._found.values()
+                if group in found and found[group][1].usable
+            ]
+            shares = {dependence.word: dependence.share for dependence in usable}
+            for dependence in usable:
+                least = 1.1 * shares[dependence.word]
+                stronger = [word for word, share in shares.items() if share > least]
+                if (rival := rivals.explaining_word(dependence, stronger)) is not None:
+                    reason = f"explained by the word {self._sample.words[rival]!r}"
+                    self._found[dependence.word][group] = dependence, Verdict(reason)
+
+    def _names(self, test: GroupTest, pairs: list[int]) -> list[int]:
+        """The pairs whose words both bear on the group, and that add to each of them."""
+        index = {word: index for index, word in enumerate(self._sample.words)}
+        names = []
+        for pair in pairs:
+            parts = [index[word] for word in self._sample.words[pair].split(" ")]
+            trial, place = test.trials[pair]
+            chance = trial.shuffled.mean[place] * len(test.attended.episodes)
+            if all(
+                self._bears_on(part, test.attended.group)
+                and rivals.adds_to(trial.density, pair, part, chance)
+                for part in parts
+            ):
+                names.append(pair)
+        return names
+
+    def _bears_on(self, word: int, group: str) -> bool:
+        found = self._found.get(word, {})
+        grounded = [name for name, (_, verdict) in found.items() if verdict.grounded]
+        return group in (grounded or found)
+
+    def _row(self, index: int, test: GroupTest) -> Row:
+        word, group = self._sample.words[index], test.attended.group
+        alpha, beta = 0.0, float(test.attended.rates[index])
+        if found := self._found.get(index, {}).get(group):
+            dependence, verdict = found
+            alpha, beta = dependence.meaning.alpha, dependence.meaning.beta
+        else:
+            verdict = Verdict(self._why_not(index, test))
+        count = self._sample.snapshot.counts.get(word, int(self._sample.uses[index]))
+        information, p_value = float(test.information[index]), float(test.p_value[index])
+        return Row(
+            word, group, count, information, p_value, verdict.grounded, alpha, beta, verdict.reason
+        )
+
+    def _why_not(self, word: int, test: GroupTest) -> str:
+        uses = int(test.attended.uses[word])
+        if uses < LEAST_USES:
+            return f"heard {times(uses)} with {test.attended.group} sensed"
+        if uses == len(test.attended.episodes):
+            return "heard in every utterance"
+        if not test.attended.points.any():
+            return f"{test.attended.group} never varies"
+        if test.p_shuffled[word] <= self._usable_level:
+            return f"depends on {test.attended.group} too weakly to be about it"
+        return f"heard {times(uses)}, and no more tied to {test.attended.group} than by chance"
+
+
+def _listed(names: Iterable[str], conjunction: str) -> str:
+    *first, last = names
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
