@@ -30,8 +30,6 @@ def pack(root: object) -> bytes:
             return {"record": places[id(value)]}
         if isinstance(value, Mapping):
             return {"mapping": {key: encode(item) for key, item in value.items()}}
-        if hasattr(value, "_fields"):
-            return {"row": [type(value).__name__, *value]}
         return [encode(item) for item in value] if isinstance(value, tuple | list) else value
 
     encode(root)
@@ -53,8 +51,6 @@ def unpack(data: bytes, classes: Iterable[type]) -> Any:
         match value:
             case list():
                 return tuple(map(decode, value))
-            case {"row": [name, *fields]}:
-                return known[name](*fields)
             case {"array": [dtype, shape, start]}:
                 return np.ndarray(shape, dtype, blob, start)
             case {"record": place}:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, compress
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,7 +25,8 @@ from grounding_nodes.lexicon.table import Row, Table, times
 _FORMAT = b"grounding lexicon 1\n"
 
 
-class Resolution(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Resolution:
     object_id: str
     """Empty when unsure."""
     probabilities: dict[str, float]
@@ -35,7 +35,8 @@ class Resolution(NamedTuple):
     reason: str
 
 
-class Description(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Description:
     phrase: str
     """Empty when no phrase singles the object out."""
     probability: float
@@ -54,6 +55,15 @@ class Lexicon:
     def empty(cls) -> Lexicon:
         return cls(0, 0, Table({}, {}, {}), {})
 
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return tuple(self.table.widths)
+
+    def knows(self, word: str) -> bool:
+        """Whether a word has been heard, or a name of several words is grounded."""
+        name = words.fold(word)
+        return name in self.table.counts or name in self.table.tested
+
     def rows(self) -> list[Row]:
         return list(self.table.rows())
 
@@ -68,7 +78,7 @@ class Lexicon:
     def meaning(self, word: str, group: str, values: ArrayLike) -> Floats:
         """utter-W (n,) at values (n, width). Flat, at the word's rate, if it means nothing there."""
         name = words.fold(word)
-        if name not in self.table.counts and name not in self.table.tested:
+        if not self.knows(name):
             raise GroundingError(f"the word {word!r} has not been heard")
         if group not in self.table.widths:
             known = ", ".join(self.table.widths) or "none"

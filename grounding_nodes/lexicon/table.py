@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 LEAST_USES = 4
 """Fewer uses of a word are not tested: they could not outweigh luck in a table of any size."""
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Row:
     word: str
     group: str
-    count: int  # type: ignore[assignment]
+    count: int
     mutual_information: float
     """In nats."""
     p_value: float
@@ -43,7 +43,7 @@ class Table:
             tested = {row.group: row for row in self.tested.get(word, ())}
             for group in self.widths:
                 if group in tested:
-                    yield tested[group]._replace(count=count)
+                    yield replace(tested[group], count=count)
                 elif word in self.counts:
                     reason = f"heard {times(count)}" if count < LEAST_USES else "not tested yet"
                     yield Row(word, group, count, 0.0, 1.0, False, 0.0, 0.0, reason)
