@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grounding_nodes import limits
@@ -42,6 +42,36 @@ class World:
     actions: tuple[Name, ...] = ()
     synonyms: Mapping[str, str] = field(default_factory=dict)
     """Phrases, and what each is read as wherever it occurs."""
+
+    @property
+    def landmarks(self) -> tuple[Name, ...]:
+        return (*self.areas, *self.objects, *self.targets, *filter(None, [self.robot]))
+
+    def with_phrases(self, phrases: Iterable[Sequence[str]]) -> World:
+        """With more ways to say things, each given as a slot, the value meant and the words said."""
+        said: dict[tuple[str, str], list[str]] = {}
+        for slot, meant, words in phrases:
+            said.setdefault((slot, meant), []).append(words)
+
+        def extended(names: tuple[Name, ...], *slots: str) -> tuple[Name, ...]:
+            return tuple(
+                Name(n.name, (*n.aliases, *(w for s in slots for w in said.get((s, n.name), ()))))
+                for n in names
+            )
+
+        def added(slot: str, built_in: Collection[str]) -> tuple[Name, ...]:
+            names = [Name(meant, tuple(words)) for (s, meant), words in said.items() if s == slot]
+            return _spelled_as_built_in(tuple(names), built_in)
+
+        return replace(
+            self,
+            robot=extended((self.robot,), "landmark")[0] if self.robot else None,
+            targets=extended(self.targets, "target", "landmark"),
+            areas=extended(self.areas, "landmark"),
+            objects=extended(self.objects, "landmark"),
+            relations=self.relations + added("relation", RELATIONS),
+            actions=self.actions + added("action", ACTIONS),
+        )
 
 
 _LANDMARK_KEYS = ("self", "targets", "areas", "objects")

@@ -1,0 +1,135 @@
+"""Who a token labelled target is: a named target, any target, nobody, or someone described."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grounding_nodes.language.names import MOST_ALTERNATIVES, NameIndex
+from grounding_nodes.language.statement import ANY
+from grounding_nodes.language.synonyms import reworded
+from grounding_nodes.language.tagger import Token
+from grounding_nodes.language.vectors import embed
+from grounding_nodes.language.vocabulary import Word
+
+NOT_A_TARGET, AMBIGUOUS = "not a target", "ambiguous"
+_LONGEST_DESCRIPTION = 8
+_CLEAR_LEAD = 0.15
+"""In cosine: "car" is this much closer to Honda than to Bike."""
+_QUANTITY = frozenset(
+    """no of couple few several pair group bunch lots lot many multiple at least all both single
+    kind sort other same more last next""".split()
+)
+
+
+class Subject(NamedTuple):
+    target: str = ANY
+    description: str = ""
+    probability: float = 1.0
+    nobody: bool = False
+    particular: bool = False
+    """Whether one unnamed target is meant ("he"), so that denying a place says nothing of others."""
+    proviso: str = ""
+    """A noun that makes this a target only if the robot has learned it from its sensors."""
+    reason: str = ""
+    alternatives: tuple[str, ...] = ()
+    said: str = ""
+    """The words that were taken for a name, when they do not spell one."""
+
+
+class SubjectMatcher:
+    def __init__(self, targets: NameIndex, landmarks: NameIndex, vectors: bool) -> None:
+        self._targets = targets
+        self._landmarks = landmarks
+        self._use_vectors = vectors
+
+    def match(self, token: Token) -> Subject:
+        senses, words = token.senses, token.words
+        if "nobody" in senses:
+            return Subject(nobody=True)
+        if "anyone" in senses:
+            return Subject(particular=words[-1].form == "them")
+        forms = tuple([word.form for word in words])
+        if not senses or words[0].named:
+            if names := self._targets.exact(forms):
+                return _named(names, 1.0 if words[-1].form == words[-1].typed else 0.96)
+        elif "speaker" in senses or "you" in senses:
+            return Subject(reason=NOT_A_TARGET)
+        start = _skip_quantity(words)
+        nobody = any(word.form in ("no", "zero", "0") for word in words[:start])
+        subject = self._match_rest(words[start:], forms)
+        return subject._replace(nobody=True) if nobody else subject
+
+    def _match_rest(self, words: Sequence[Word], forms: tuple[str, ...]) -> Subject:
+        describing = list(words)
+        nouns: list[Word] = []
+        while describing and _is_noun(describing[-1]):
+            nouns.append(describing.pop())
+        if not describing:
+            return Subject()
+        said = " ".join(word.form for word in words)
+        if len(describing) > _LONGEST_DESCRIPTION or (not nouns and self._landmarks.exact(forms)):
+            return Subject(reason=NOT_A_TARGET)
+        if named := self._by_name(describing, nouns):
+            return named._replace(said=said)
+        if len(describing) > 1 and describing[-1].form in ("thing", "object"):
+            nouns.append(describing.pop())
+        if any(_is_no_describing_word(word) for word in describing):
+            return Subject(reason=NOT_A_TARGET, said=said)
+        description = " ".join(dict.fromkeys(map(_as_described, describing)))
+        if nouns or all("adjective" in word.senses for word in describing):
+            return Subject("", description)
+        return Subject("", description, proviso=describing[-1].typed, said=said)
+
+    def _by_name(self, words: Sequence[Word], nouns: Sequence[Word]) -> Subject | None:
+        """A target's name with a title or noun, a part of it, or a synonym."""
+        if len(words) > 1 and _is_noun(words[0]) and words[-1].named == "target":
+            words = words[1:]
+        forms = tuple(word.form for word in words)
+        if names := self._targets.exact(forms):
+            return _named(names, 0.98)
+        keys = tuple(word.key for word in words)
+        for phrase in (keys, *reworded(keys)):
+            if names := self._targets.containing(phrase):
+                return _named(self._likest(names, keys, nouns), 0.95)
+        found = self._targets.match(forms + tuple(noun.form for noun in nouns if noun.in_names))
+        if found.method in ("part", "spelling"):
+            return Subject(found.name, probability=found.probability)
+        return None
+
+    def _likest(self, names: list[str], keys: Sequence[str], nouns: Sequence[Word]) -> list[str]:
+        """Of the Red Bike and the Red Honda, the one that is "the red car"."""
+        noun = next((noun.form for noun in nouns if noun.named), None)
+        if len(names) == 1 or not noun or not self._use_vectors:
+            return names
+        rests = [" ".join(w for w in name.lower().split() if w not in keys) for name in names]
+        cosines = [float(embed(rest) @ embed(noun)) for rest in rests]
+        return [n for n, c in zip(names, cosines, strict=True) if c > max(cosines) - _CLEAR_LEAD]
+
+
+def _named(names: Sequence[str], probability: float) -> Subject:
+    if len(names) > 1:
+        return Subject(reason=AMBIGUOUS, alternatives=tuple(names[:MOST_ALTERNATIVES]))
+    return Subject(names[0], probability=probability)
+
+
+def _skip_quantity(words: Sequence[Word]) -> int:
+    """How many words at the start only count or point: "two of the", "no other"."""
+    for place, word in enumerate(words):
+        if not (word.key.isdigit() or word.form in _QUANTITY or "determiner" in word.senses):
+            return place
+    return len(words)
+
+
+def _is_noun(word: Word) -> bool:
+    return word.named == "noun" or "noun" in word.senses
+
+
+def _is_no_describing_word(word: Word) -> bool:
+    """A number, a name or a possessive: "robot 7", "Roy's bag"."""
+    return word.form[0].isdigit() or word.named == "target" or word.named == "noun"
+
+
+def _as_described(word: Word) -> str:
+    """A learned word such as "dax" may look like a slip, so it goes on as it was typed."""
+    return word.form if word.typed.startswith(word.form + "one") else word.typed
