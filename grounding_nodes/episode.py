@@ -19,7 +19,8 @@ class Percept:
     """One object's sensor groups at one time."""
 
     object_id: str
-    groups: Mapping[str, Sequence[float]]
+    groups: Mapping[str, Sequence[float | None]]
+    """None marks a value that is missing on purpose."""
     label: str = ""
     attention: float = 0.0
     """How likely the operator is to be speaking of this object; 0 when not known."""
@@ -88,7 +89,7 @@ def _identifiable(percepts: Sequence[Percept], complain: Complain) -> list[Perce
 def _stack_groups(
     percepts: Sequence[Percept], complain: Complain
 ) -> dict[str, NDArray[np.float32]]:
-    rows: defaultdict[str, dict[int, Sequence[float]]] = defaultdict(dict)
+    rows: defaultdict[str, dict[int, Sequence[float | None]]] = defaultdict(dict)
     for row, percept in enumerate(percepts):
         for name, values in percept.groups.items():
             if not _is_name(name):
@@ -103,7 +104,7 @@ def _stack_groups(
 
 
 def _stack(
-    name: str, rows: Mapping[int, Sequence[float]], objects: int, complain: Complain
+    name: str, rows: Mapping[int, Sequence[float | None]], objects: int, complain: Complain
 ) -> NDArray[np.float32]:
     [(width, agreeing)] = Counter(map(len, rows.values())).most_common(1)
     if agreeing < len(rows):
@@ -113,7 +114,8 @@ def _stack(
         given = np.array(list(rows.values()), dtype=np.float32)
     finite = np.isfinite(given)
     if not finite.all():
-        complain(f"group {name!r} has a value that is not a finite number")
+        if (~finite).sum() > sum(value is None for row in rows.values() for value in row):
+            complain(f"group {name!r} has a value that is not a finite number")
         given[~finite] = np.nan
     if len(rows) == objects:
         return given

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 
+USER_ERROR_STATUS = 2
+"""The exit status after a `GroundingError`. Starting the program again would not help."""
+
 
 class GroundingError(Exception):
     """A fault that the user can mend. Its message is one sentence that names the cause."""

@@ -9,3 +9,5 @@ VOCABULARY = 50_000
 NESTING = 32
 YAML_BYTES = 2_000_000
 YAML_ALIASES = 1_000
+BACKLOG = 5_000
+"""Utterances that may wait in a node. Talk so fast that more would wait is refused."""

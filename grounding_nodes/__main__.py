@@ -1,0 +1,3 @@
+from grounding_nodes.cli.main import main
+
+raise SystemExit(main())
