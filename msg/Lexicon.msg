@@ -1,3 +1,3 @@
-std_msgs/Header header
+# What every word means so far: the rows of `grounding lexicon`.
 uint32 episodes  # How many utterances these rows rest on. All of them are safely stored.
 LexiconRow[] rows

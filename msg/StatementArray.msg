@@ -5,5 +5,6 @@ string speaker
 Statement[] statements
 Rejection[] rejected
 string[] withdrawn  # Ids of earlier statements that no longer hold.
+string reply  # As on the `reply` topic.
 string[] tokens  # How the text was read: its tokens, and the label of each.
 string[] labels

@@ -1,0 +1,1 @@
+"""Thin nodes, and the conversions of their messages. Only this folder imports rclpy."""

@@ -1,0 +1,145 @@
+"""What every node of the suite shares: parameters, overridable QoS, timers and diagnostics."""
+
+from __future__ import annotations
+
+import importlib
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from diagnostic_msgs.msg import DiagnosticArray
+from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor
+from rclpy.clock import Clock, ClockType
+from rclpy.exceptions import InvalidTopicNameException, ParameterException
+from rclpy.node import Node
+from rclpy.qos import QoSPolicyKind, QoSProfile
+from rclpy.qos_overriding_options import QoSOverridingOptions
+
+from grounding_nodes.errors import GroundingError
+from grounding_nodes.ros import qos
+from grounding_nodes.ros.health import Health, Input
+from grounding_nodes.storage.state import default_state
+
+Value = TypeVar("Value", str, int, float, bool)
+
+OVERRIDABLE = QoSOverridingOptions(
+    [
+        QoSPolicyKind.HISTORY,
+        QoSPolicyKind.DEPTH,
+        QoSPolicyKind.RELIABILITY,
+        QoSPolicyKind.DURABILITY,
+    ]
+)
+
+
+class SuiteNode(Node):
+    def __init__(self, name: str, **options: Any) -> None:
+        super().__init__(name, **options)
+        self.health = Health(self)
+        self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
+        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", qos.stream())
+        self.every(1.0, self._report_health)
+
+    def close(self) -> None:
+        """Finish outstanding work. Called once, while publishing is still possible."""
+
+    def now(self) -> float:
+        return self.get_clock().now().nanoseconds * 1e-9
+
+    def every(self, seconds: float, callback: Callable[[], None]) -> Any:
+        """A timer that runs even while simulated time stands still."""
+        return self.create_timer(seconds, callback, clock=self._steady_clock)
+
+    def parameter(self, name: str, default: Value, description: str, **rules: Any) -> Value:
+        descriptor = ParameterDescriptor(description=description, read_only=True, **rules)
+        try:
+            return self.declare_parameter(name, default, descriptor).value
+        except ParameterException as error:
+            raise GroundingError(f"parameter {name!r} is not valid: {error}") from error
+
+    def seconds_parameter(
+        self, name: str, default: float, description: str, least: float, most: float
+    ) -> float:
+        allowed = FloatingPointRange(from_value=least, to_value=most)
+        return self.parameter(name, default, description, floating_point_range=[allowed])
+
+    def path_parameter(self, name: str, description: str) -> Path | None:
+        path = self.parameter(name, "", description)
+        return Path(path).expanduser() if path else None
+
+    def state_parameter(self) -> Path:
+        description = "The state folder. Empty: $ROS_HOME/grounding, and below it the namespace."
+        return self.path_parameter("state", description) or default_state(self.get_namespace())
+
+    def advertise(self, message_class: type, topic: str, profile: QoSProfile) -> Any:
+        return self.create_publisher(
+            message_class, topic, profile, qos_overriding_options=OVERRIDABLE
+        )
+
+    def listen(
+        self,
+        message_class: type,
+        topic: str,
+        profile: QoSProfile,
+        callback: Callable[[Any], None],
+        *,
+        streams: bool = False,
+        raw: bool = False,
+    ) -> None:
+        """Subscribe, and have diagnostics watch the topic. `raw` leaves messages serialized."""
+        source = Input(self.resolve_topic_name(topic), type_name(message_class), profile, streams)
+        self.health.inputs.append(source)
+
+        def receive(message: Any) -> None:
+            source.last_heard = time.monotonic()
+            callback(message)
+
+        self.create_subscription(
+            message_class, topic, receive, profile, raw=raw, qos_overriding_options=OVERRIDABLE
+        )
+
+    def with_type_of(self, topic: str, declared: str, proceed: Callable[[type], None]) -> None:
+        """Call `proceed` with a topic's message class: now if declared, else once it appears."""
+        try:
+            full_name = self.resolve_topic_name(topic)
+        except (InvalidTopicNameException, RuntimeError, ValueError) as error:
+            raise GroundingError(f"{topic!r} is not a valid topic name") from error
+
+        def load(name: str) -> None:
+            try:
+                message_class = load_message_class(name)
+            except GroundingError as error:
+                self.health.set_fault(topic, f"cannot read {full_name}: {error}")
+            else:
+                proceed(message_class)
+
+        def look() -> None:
+            if publishers := self.get_publishers_info_by_topic(full_name):
+                timer.cancel()
+                self.health.inputs.remove(awaited)
+                load(publishers[0].topic_type)
+
+        if declared:
+            load(declared)
+        else:
+            awaited = Input(full_name, "", qos.sensor_input(), streams=True)
+            self.health.inputs.append(awaited)
+            timer = self.every(0.25, look)
+
+    def _report_health(self) -> None:
+        report = DiagnosticArray(status=[self.health.status()])
+        report.header.stamp = self.get_clock().now().to_msg()
+        self._diagnostics.publish(report)
+
+
+def type_name(message_class: type) -> str:
+    return f"{message_class.__module__.partition('.')[0]}/msg/{message_class.__name__}"
+
+
+def load_message_class(name: str) -> type:
+    package, *_, message = name.split("/")
+    try:
+        return getattr(importlib.import_module(f"{package}.msg"), message)
+    except (ImportError, AttributeError) as error:
+        raise GroundingError(f"the message type {name} is not installed") from error
