@@ -79,11 +79,11 @@ def _in_palette(lab: Image, samples: Image, least: float) -> Image:
     np.add.at(counts, tuple((samples * bins // 256 + 2).T), 1)
     common = (counts > 0) & (_spread(counts, 2) >= least / 2)
     palette = _spread(common.astype(np.float32), 1)[2:-2, 2:-2, 2:-2] > 0
-    shifts = [int(256 // size).bit_length() - 1 for size in _PALETTE_BINS]
-    lightness, a, b = (
-        channel >> shift for channel, shift in zip(cv2.split(lab), shifts, strict=True)
-    )
-    return palette.ravel().take((lightness.astype(np.int32) * bins[1] + a) * bins[2] + b)
+    cells = [
+        channel.astype(np.int32) * size >> 8
+        for channel, size in zip(cv2.split(lab), _PALETTE_BINS, strict=True)
+    ]
+    return palette.ravel().take((cells[0] * bins[1] + cells[1]) * bins[2] + cells[2])
 
 
 def _spread(counts: Image, reach: int) -> Image:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import array
+import dataclasses
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass
 from numbers import Real
 from typing import Any
 
@@ -105,7 +106,9 @@ def _is_quaternion(value: Any) -> bool:
 def _field_names(value: Any) -> list[str]:
     if hasattr(value, "get_fields_and_field_types"):  # rclpy's classes have slots and no __dict__
         return list(value.get_fields_and_field_types())
-    return [name for name in getattr(value, "__dict__", ()) if not name.startswith("_")]
+    if dataclasses.is_dataclass(value):  # in rosbags' classes, only constants have defaults
+        return [each.name for each in dataclasses.fields(value) if each.default is MISSING]
+    return list(getattr(value, "__dict__", ()))
 
 
 def _numbers_in(value: Any) -> list[float]:

@@ -9,7 +9,8 @@ from grounding_nodes import limits
 from grounding_nodes.episode import Percept
 from grounding_nodes.errors import Complain, GroundingError
 from grounding_nodes.sensing.config import FieldsSource
-from grounding_nodes.sensing.sensor import View, frame_of, stamp_of
+from grounding_nodes.sensing.message_parts import frame_of, stamp_of
+from grounding_nodes.sensing.sensor import View
 
 _LARGEST_FLOAT32 = 3.4e38  # percepts carry float32
 
@@ -29,7 +30,7 @@ class FieldsSensor:
                 self._readings[name] = (now, *self._read(name, message))
             except GroundingError as error:
                 # The last reading stands: arm and wheels often share one JointState topic.
-                self._complain(f"{topic}: {error}")
+                self._complain(str(error))
         groups, periods = {}, {}
         for name, (arrival, values, its_periods) in self._readings.items():
             if now - arrival <= self._source.timeout and not all(map(math.isnan, values)):
@@ -53,5 +54,5 @@ class FieldsSensor:
             if len(values) > limits.GROUP_WIDTH:
                 raise GroundingError(f"group {name!r} has more than {limits.GROUP_WIDTH:,} values")
         if any(map(math.isnan, values)):
-            self._complain(f"{self._source.topic}: group {name!r} has a value that is not finite")
+            self._complain(f"group {name!r} has a value that is not finite")
         return values, periods

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import string
 from dataclasses import dataclass, replace
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from grounding_nodes import limits
@@ -16,13 +17,15 @@ from grounding_nodes.sensing.config import (
     ImageSource,
     PointsSource,
     SensorConfig,
+    Source,
 )
 from grounding_nodes.sensing.fields import FieldsSensor
-from grounding_nodes.sensing.sensor import Point, Sensor, View
-from grounding_nodes.sensing.tracking import Naming
+from grounding_nodes.sensing.sensor import Naming, Point, Sensor, View
 
-# A recorder's threads, or a clock being corrected, step back less than this.
-_CLOCK_JITTER_SECONDS = 0.1
+# Time has gone backwards if it steps back by more than this on one topic,
+_JITTER_SECONDS = 0.5
+# or between topics, whose messages a busy node takes out of turn.
+_OUT_OF_TURN_SECONDS = 2.0
 
 
 class Input(NamedTuple):
@@ -43,10 +46,9 @@ class Perception:
     """The result depends only on the messages, their order and the times given with them."""
 
     def __init__(self, config: SensorConfig, complain: Complain) -> None:
-        self.stamp = 0.0
-        """The header stamp of the newest message used; 0.0 when it had none."""
         self._complain = complain
         self._now = -math.inf
+        self._arrivals: dict[str, float] = {}
         self._feeds: list[_Feed] = []
         self._feeds_of: dict[str, list[_Feed]] = {}
         types: dict[str, str] = {}
@@ -62,9 +64,11 @@ class Perception:
 
     def take(self, topic: str, message: Any, now: float) -> bool:
         """Use a message that arrived at `now`. True when there is a new scene to publish."""
-        if now < self._now - _CLOCK_JITTER_SECONDS:
+        previous = self._arrivals.get(topic, now)
+        if now < previous - _JITTER_SECONDS or now < self._now - _OUT_OF_TURN_SECONDS:
             self.reset()
-        self._now = now = max(now, self._now)
+        self._arrivals[topic] = now = max(now, self._arrivals.get(topic, now))
+        self._now = max(now, self._now)
         changed = False
         for feed in self._feeds_of.get(topic, ()):
             try:
@@ -73,7 +77,9 @@ class Perception:
                 self._complain(f"{topic}: {error}")
                 continue
             if view:
-                feed.view, feed.arrival, self.stamp, changed = view, now, view.stamp, True
+                if feed.view and 0 < view.stamp < feed.view.stamp - _JITTER_SECONDS:
+                    self._drop_views_after(view.stamp + _JITTER_SECONDS)
+                feed.view, feed.arrival, changed = view, now, True
         return changed
 
     def percepts(self, now: float) -> list[Percept]:
@@ -86,6 +92,11 @@ class Perception:
         if len(merged) > limits.OBJECTS_IN_SCENE:
             self._complain(f"the sensors see more than {limits.OBJECTS_IN_SCENE:,} objects")
         return list(merged.values())[: limits.OBJECTS_IN_SCENE]
+
+    @property
+    def stamp(self) -> float:
+        """The latest header stamp among the sources in view; 0.0 when none has one."""
+        return max((view.stamp for view in self._fresh_views(self._now)), default=0.0)
 
     @property
     def frame_id(self) -> str:
@@ -102,16 +113,27 @@ class Perception:
 
     def reset(self) -> None:
         """Drop tracks and buffers, because time went backwards."""
-        self.stamp, self._now = 0.0, -math.inf
+        self._now, self._arrivals = -math.inf, {}
         for feed in self._feeds:
             feed.view = None
             feed.sensor.reset()
+
+    def warm_up(self) -> None:
+        """Load now what would otherwise be loaded on first need, and hold up a live frame."""
+        if not all(isinstance(feed.sensor, FieldsSensor) for feed in self._feeds):
+            import_module("scipy.optimize")
+
+    def _drop_views_after(self, stamp: float) -> None:
+        """A bag has looped without a clock, and the other sources still show its end."""
+        for feed in self._feeds:
+            if feed.view and feed.view.stamp > stamp:
+                feed.view = None
 
     def _fresh_views(self, now: float) -> list[View]:
         return [
             feed.view
             for feed in self._feeds
-            if feed.view and -_CLOCK_JITTER_SECONDS <= now - feed.arrival <= feed.timeout
+            if feed.view and -_OUT_OF_TURN_SECONDS <= now - feed.arrival <= feed.timeout
         ]
 
 
@@ -125,32 +147,36 @@ def _joined(first: Percept, second: Percept) -> Percept:
 
 
 def _sensors(config: SensorConfig, complain: Complain) -> list[Sensor]:
-    """A sensor for each source. OpenCV and SciPy are imported only for those that need them."""
-    tracked = [source for source in config.sources if not isinstance(source, FieldsSource)]
-    detectors = [
-        source
-        for source in tracked
-        if isinstance(source, PointsSource)
-        and "sensor_msgs" not in source.type
-        or isinstance(source, ImageSource)
-        and source.detections
-    ]
-    sensors: list[Sensor] = []
+    sensors, tracked, detectors = [], 0, 0
     for source in config.sources:
-        if isinstance(source, FieldsSource):
-            sensors.append(FieldsSensor(source, complain))
-            continue
-        laps, index = divmod(tracked.index(source), len(string.ascii_lowercase))
+        laps, index = divmod(tracked, len(string.ascii_lowercase))
         letters = string.ascii_lowercase[index] * (laps + 1)
         # The first detector's ids stay as they are; another's "7" is not the same object.
-        naming = Naming(letters, f"{letters}:" if source in detectors[1:] else "")
-        if isinstance(source, ImageSource):
-            from grounding_nodes.sensing.camera import camera_sensor
-
-            sensors.append(camera_sensor(source, naming, complain))
-        else:
-            from grounding_nodes.sensing.ranging import RangeSensor
-
+        naming = Naming(letters, f"{letters}:" if detectors else "")
+        if isinstance(source, PointsSource):
             naming = replace(naming, groups=config.point_group_names())
-            sensors.append(RangeSensor(source, naming, complain))
+            detectors += not source.type.startswith("sensor_msgs/")
+        elif isinstance(source, ImageSource):
+            detectors += bool(source.detections)
+        tracked += not isinstance(source, FieldsSource)
+        sensors.append(_sensor(source, naming, complain))
     return sensors
+
+
+def _sensor(source: Source, naming: Naming, complain: Complain) -> Sensor:
+    """OpenCV and SciPy are imported only for the sources that need them."""
+
+    def complain_of_source(reason: str) -> None:
+        complain(f"{source.topic}: {reason}")
+
+    if isinstance(source, FieldsSource):
+        return FieldsSensor(source, complain_of_source)
+    if isinstance(source, PointsSource):
+        from grounding_nodes.sensing.ranging import RangeSensor
+
+        return RangeSensor(source, naming, complain_of_source)
+    from grounding_nodes.sensing.camera import DetectingCamera, SegmentingCamera
+
+    if source.detections:
+        return DetectingCamera(source, naming, complain_of_source)
+    return SegmentingCamera(source, naming)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grounding_nodes.errors import GroundingError
+from grounding_nodes.sensing.message_parts import padded_rows
 
 Picture = NDArray[Any]
 """(height, width, 3) of 8-bit RGB, or (height, width) of float32 metres with NaN for no depth."""
@@ -73,16 +74,6 @@ def to_lab(rgb: NDArray[Any]) -> NDArray[np.float32]:
     return np.asarray(cv2.cvtColor(scaled, cv2.COLOR_RGB2Lab), np.float32).reshape(rgb.shape)
 
 
-def padded_rows(data: Any, rows: int, row_bytes: int, step: int) -> NDArray[np.uint8]:
-    """A (rows, row_bytes) view of a buffer in which each row begins `step` bytes after the last."""
-    buffer = np.frombuffer(data, np.uint8)
-    if step < row_bytes:
-        raise GroundingError("the rows are shorter than the width says")
-    if len(buffer) < (rows - 1) * step + row_bytes:
-        raise GroundingError("the data is shorter than the height and width say")
-    return np.ndarray((rows, row_bytes), np.uint8, buffer, strides=(step, 1))
-
-
 def _unpack(message: Any) -> Picture:
     encoding = message.encoding.lower()
     if encoding not in _ENCODINGS:
@@ -130,9 +121,9 @@ def _decompress(message: Any) -> Picture:
             return _interpret(
                 np.where(samples, scale / (samples - np.float32(offset)), 0), original
             )
-    if original == "16uc1" or (original.startswith("bayer") and original in _ENCODINGS):
-        if "bgr" not in transport:
-            return _interpret(_decode(data, cv2.IMREAD_ANYDEPTH), original)
+    is_raw = original == "16uc1" or (original.startswith("bayer") and original in _ENCODINGS)
+    if is_raw and "compressed bgr" not in transport:
+        return _interpret(_decode(data, cv2.IMREAD_ANYDEPTH), original)
     # The codec takes its input for BGR, and hands the channels back in the order it was given.
     order = "rgb8" if "compressed rgb" in transport else "bgr8"
     return _interpret(_decode(data, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION), order)

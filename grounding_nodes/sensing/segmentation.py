@@ -17,7 +17,6 @@ _GREY_CHROMA = 10  # below this a colour's hue is noise
 _SAME_COLOUR = 12
 _MOST_PARTS = 64
 _CONVEX = 0.92  # the share of its hull that a lone disc or box fills, pixel steps allowed for
-_WAISTS = (0.5, 0.7, 0.85)  # of the radius; blobs joined by a narrower waist are two objects
 
 
 @dataclass(frozen=True)
@@ -54,8 +53,13 @@ def regions_of(mask: Image, least_area: float, left: int = 0, top: int = 0) -> I
             yield Region(left + x, top + y, inside.view(np.uint8))
 
 
+def _numbered(mask: Image, connectivity: int) -> tuple[int, Image]:
+    """One more than the number of connected regions, and each pixel's region, or 0."""
+    return cv2.connectedComponents(mask.view(np.uint8), connectivity=connectivity)
+
+
 def _split_by_colour(blob: Region, lab: Image, edges: Image, least_area: float) -> list[Region]:
-    count, cores = cv2.connectedComponents(blob.mask & (edges < _PART_EDGE), connectivity=4)
+    count, cores = _numbered(blob.mask & (edges < _PART_EDGE), connectivity=4)
     if count <= 2:
         return [blob]
     areas = np.bincount(cores.ravel())
@@ -102,15 +106,14 @@ def _is_same_paint(one: tuple[float, ...], other: tuple[float, ...]) -> bool:
 
 def _split_at_waists(blob: Region, least_area: float) -> list[Region]:
     """Objects of one colour that touch have a waist where they meet."""
-    outlines, _ = cv2.findContours(blob.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    outline = max(outlines, key=len)
+    [outline], _ = cv2.findContours(blob.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     if cv2.contourArea(outline) >= _CONVEX * cv2.contourArea(cv2.convexHull(outline)):
         return [blob]
     padded = cv2.copyMakeBorder(blob.mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
     cv2.drawContours(padded, [outline], 0, (1,), cv2.FILLED, offset=(1, 1))
     depth = cv2.distanceTransform(padded, cv2.DIST_L2, 5)[1:-1, 1:-1]
     for level in np.linspace(0.2, 0.85, 8) * depth.max():
-        count, cores = cv2.connectedComponents((depth > level).view(np.uint8))
+        count, cores = _numbered(depth > level, connectivity=8)
         if count <= 2:
             continue
         radii = np.zeros(count, np.float32)

@@ -5,9 +5,28 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from grounding_nodes.episode import Percept
 
 Point = tuple[float, float, float]
+Floats = NDArray[np.float64]
+
+SPEED_SECONDS = 0.25
+"""Speed is measured over the frames this close to the newest one, and at least the last two.
+
+Every other group comes from the newest frame alone.
+"""
+
+
+@dataclass(frozen=True)
+class Naming:
+    """What keeps one source's ids and groups apart from those of the others."""
+
+    own_prefix: str = "a"
+    given_prefix: str = ""
+    groups: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -27,13 +46,3 @@ class Sensor(Protocol):
 
     def reset(self) -> None:
         """Forget tracks and buffers."""
-
-
-def stamp_of(message: Any) -> float:
-    """The header's time in seconds; 0.0 when there is none."""
-    stamp = getattr(getattr(message, "header", None), "stamp", None)
-    return max(0.0, stamp.sec + stamp.nanosec * 1e-9) if stamp else 0.0
-
-
-def frame_of(message: Any) -> str:
-    return getattr(getattr(message, "header", None), "frame_id", "")

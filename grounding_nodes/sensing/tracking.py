@@ -9,20 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from grounding_nodes import limits
 from grounding_nodes.episode import Percept
-from grounding_nodes.sensing.sensor import View
+from grounding_nodes.sensing.sensor import SPEED_SECONDS, Floats, Naming, View
 from grounding_nodes.sensing.timeline import Timeline
 
-Floats = NDArray[np.float64]
-
-SPEED_SECONDS = 0.25
-"""Speed is measured over the frames this close to the newest one, and at least the last two.
-
-Every other group comes from the newest frame alone.
-"""
 HIDDEN_SECONDS = 2.0
 """For how long an object that is out of sight keeps its id."""
 
@@ -46,15 +38,6 @@ class Sightings:
     labels: Sequence[str] = ()
     ids: Sequence[str] = ()
     """A detector's own ids, empty where it gave none."""
-
-
-@dataclass(frozen=True)
-class Naming:
-    """What keeps one source's ids and groups apart from those of the others."""
-
-    own_prefix: str = "a"
-    given_prefix: str = ""
-    groups: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
@@ -164,18 +147,13 @@ class Tracker:
         return miss / np.maximum(reach, 1e-9) * (1 - staleness[:, None]) + staleness[:, None]
 
     def _percepts(self, tracks: list[_Track], groups: dict[str, Floats]) -> list[Percept]:
-        rows = {self._naming.groups.get(name, name): groups[name].tolist() for name in groups}
+        known: list[dict[str, list[float]]] = [{} for _ in tracks]
+        for name, values in groups.items():
+            for row in np.flatnonzero(np.isfinite(values).all(axis=1)):
+                known[row][self._naming.groups.get(name, name)] = values[row].tolist()
         return [
-            Percept(
-                track.object_id,
-                {
-                    name: values[row]
-                    for name, values in rows.items()
-                    if math.isfinite(values[row][0])
-                },
-                track.label,
-            )
-            for row, track in enumerate(tracks)
+            Percept(track.object_id, its_groups, track.label)
+            for track, its_groups in zip(tracks, known, strict=True)
         ]
 
 
@@ -199,13 +177,10 @@ def _appearance_costs(
 
 def _cheapest_pairs(costs: Floats) -> list[tuple[int, int]]:
     """The (row, column) pairs of least total cost, where leaving a row unpaired costs 1."""
-    allowed = costs < 1
-    if allowed.sum(axis=0).max() <= 1 and allowed.sum(axis=1).max() <= 1:
-        rows, columns = np.nonzero(allowed)
-    else:
+    columns = np.flatnonzero(costs.min(axis=0) < 1)
+    rows = costs.argmin(axis=0)[columns]
+    if len(set(rows.tolist())) < len(rows):  # two want the same partner
         from scipy.optimize import linear_sum_assignment  # 0.3 s to import, and seldom needed
 
         rows, columns = linear_sum_assignment(np.minimum(costs, 1))
-    return [
-        (row, column) for row, column in zip(rows, columns, strict=True) if allowed[row, column]
-    ]
+    return [pair for pair in zip(rows.tolist(), columns.tolist(), strict=True) if costs[pair] < 1]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import cast
 
@@ -70,10 +70,8 @@ class BagWriter:
             self.flush()
             with self._writing():
                 # One plain file, which also opens on a read-only disk. A reader may prevent that.
-                try:
+                with suppress(sqlite3.OperationalError):
                     self._database.execute("PRAGMA journal_mode = DELETE")
-                except sqlite3.OperationalError:
-                    pass
                 self._writer.close()
 
     @contextmanager
