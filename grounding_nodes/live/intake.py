@@ -36,7 +36,7 @@ class Intake:
             try:
                 episode = pair.episode()
             except GroundingError as error:
-                self._complain(f"an utterance was not learned: {error}")
+                self._complain(str(error))
                 continue
             if not episode.scene.groups:
                 self._complain("an utterance was not learned: nothing was in view")

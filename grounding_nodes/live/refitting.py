@@ -12,7 +12,7 @@ from grounding_nodes.lexicon.model import Lexicon
 from grounding_nodes.storage.learned import LEXICON_MODEL, Follower, saved_lexicon
 from grounding_nodes.storage.state import Revision, State
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.15
 REST = 2.0
 """The pause after a full fit, in multiples of its length, which leaves the robot most of a core."""
 

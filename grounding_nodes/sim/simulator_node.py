@@ -36,6 +36,7 @@ class SimulatorNode(SuiteNode):
             "lessons", LESSONS, "How many utterances the operator gives.", integer_range=natural
         )
         self._room, self._camera, self._operator = Room(seed), Camera(seed), Operator(seed)
+        self._has_begun = False
         self._shown: deque[tuple[float, list[Robot]]] = deque(maxlen=30)
 
         self._images = self.advertise(Image, "camera/image_raw", qos.stream())
@@ -54,7 +55,8 @@ class SimulatorNode(SuiteNode):
         stamp = seconds_from_ros(header.stamp)
         if not self._lessons_left and not room.settled:
             room.settle()
-        room.step()
+        if self._has_begun or room.settled:
+            room.step()
         picture = self._camera.picture(room)
         height, width, _ = picture.shape
         image = Image(header=header, height=height, width=width, step=3 * width, encoding="rgb8")
@@ -73,6 +75,7 @@ class SimulatorNode(SuiteNode):
         stamp = seconds_from_ros(percepts.header.stamp)
         robots = next((robots for at, robots in self._shown if abs(at - stamp) < 1e-4), None)
         if robots and self._lessons_left and self._is_heard():
+            self._has_begun = True
             self._lessons_left -= 1
             scene = scene_from_ros(percepts, self.health.complain)
             self._utterances.publish(utterance_to_ros(self._operator.speak(robots, scene, stamp)))

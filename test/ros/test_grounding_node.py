@@ -137,7 +137,7 @@ def test_skips_only_the_faulty_part_and_says_why_once(nodes, probe):
     for reason in ("not a finite", "same id", "nothing was in view", "1,000 objects", "is empty"):
         probe.diagnosed(NODE, reason)
         assert nodes.log(NODE).count(reason) == 1
-    probe.diagnosed(NODE, "referent")
+    probe.diagnosed(NODE, "pointed at")
     assert probe.count(NODE, "skipped") >= 10
 
 
