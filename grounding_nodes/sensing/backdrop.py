@@ -21,7 +21,8 @@ SQUARE = np.ones((3, 3), np.uint8)
 _CHANNEL_WEIGHTS = np.array([[0.5 / 2.55, 1, 1]])
 _BORDER_SHARE = 0.15  # an object that leaves the image covers less of the border than this
 _LEAST_EDGE = 3  # weighted CIELAB units; light changes less than this between neighbours
-_LEAST_CONTRAST = 6
+_GREATEST_EDGE = 14  # however rough the floor, a step like this is an outline
+_LEAST_CONTRAST = 5
 _COARSE_CELL = 8  # pixels over which the backdrop's colour is taken to be constant
 _PALETTE_BINS = (16, 64, 64)  # each about 3 to 4 weighted units wide
 
@@ -33,17 +34,26 @@ def weigh(differences: Image) -> Image:
 
 def foreground(lab: Image, edges: Image) -> Image:
     """A mask of what stands out. `edges` is the weighed range of each pixel's neighbourhood."""
-    noise = float(np.median(edges[::4, ::4]))
-    smooth = _smooth_backdrop(edges <= max(_LEAST_EDGE, 1.5 * noise + 1))
+    sparse = edges[::4, ::4].ravel()
+    noise = int(np.searchsorted(np.bincount(sparse).cumsum(), len(sparse) / 2))  # their median
+    smooth = _smooth_backdrop(edges <= min(max(_LEAST_EDGE, 1.5 * noise + 1), _GREATEST_EDGE))
     stands_out = ~smooth
     if smooth.any():
         contrast = weigh(cv2.absdiff(lab, _continued(lab, smooth)))
-        stands_out &= contrast > max(_LEAST_CONTRAST, 2 * noise)
+        stands_out &= contrast > min(max(_LEAST_CONTRAST, 2 * noise), _GREATEST_EDGE)
+        stands_out &= ~_is_halo(contrast, stands_out)
     unexplained = _border(lab)[_border(stands_out)]
     least = _BORDER_SHARE * 2 * sum(smooth.shape)
     if len(unexplained) >= least:
         stands_out &= ~_in_palette(lab, unexplained, least)
     return cv2.morphologyEx(stands_out.view(np.uint8), cv2.MORPH_OPEN, SQUARE)
+
+
+def _is_halo(contrast: Image, stands_out: Image) -> Image:
+    """A blurred outline truly lies at half its height, and not where it first can be seen."""
+    reach = np.ones((5, 5), np.uint8)
+    is_rim = cv2.erode(stands_out.view(np.uint8), reach) == 0
+    return is_rim & (contrast < cv2.convertScaleAbs(cv2.dilate(contrast, reach), alpha=0.45))
 
 
 def _border(image: Image) -> Image:

@@ -148,6 +148,9 @@ def _speech(entry: Entry) -> SpeechSource:
 
 
 def _fields(entry: Entry, known: Collection[str], required: Collection[str]) -> dict[str, Entry]:
+    for key, value in entry.mapping().items():
+        if key.isdigit():  # between braces, YAML reads "gap: 0,25" as two entries
+            raise value.fault(f"write a decimal point, not a comma, before {key}")
     keys = {key: value for key, value in entry.fields(known).items() if not value.is_blank}
     for key in required:
         if key not in keys:

@@ -20,6 +20,8 @@ from grounding_nodes.sensing.clustering import (
 MAX_BEAMS = 100_000
 
 _LOST_BEAMS = 6  # a dark or shiny patch of wall swallows a few returns
+_WIDEST_SHADOW = math.radians(60)
+_NOISE_METRES = 0.01
 _STRAIGHT = 0.025  # a line's thickness over its length; a quarter circle has 0.06
 
 
@@ -47,32 +49,45 @@ class Scan:
     def objects(self, spacing: Spacing, least_points: float, max_size: float) -> list[Indices]:
         """The points of each object.
 
-        Objects' shadows cut a wall into pieces as small as objects. But nothing farther is seen
-        past the end of such a piece, and it is straight unless it spans a corner.
+        Objects' shadows cut a wall into pieces as small as objects. Such a piece is hidden at both
+        ends, or is straight and goes on past the shadow.
         """
-        found = clusters(self.points, spacing, least_points)
-        ranges = ranges_of(self.points)
         objects = []
-        for members in found:
-            points = self.points[:, members]
-            if (size := diameter(points)) > max_size:
+        for members in clusters(self.points, spacing, least_points):
+            if (size := diameter(self.points[:, members])) > max_size:
                 continue
-            hidden_ends = sum(self._is_hidden(members, ranges, side) for side in (-1, 1))
-            if not hidden_ends or (hidden_ends == 1 and _thickness(points) > _STRAIGHT * size):
-                objects.append(members)
+            beyond = [self._beyond(members, side) for side in (-1, 1)]
+            hiding = [points for points in beyond if points is not None]
+            if len(hiding) == 2 or (hiding and _goes_on(self.points[:2, members], size, hiding[0])):
+                continue
+            objects.append(members)
         return objects
 
-    def _is_hidden(self, members: Indices, ranges: Any, side: int) -> bool:
-        """Whether the cluster may go on unseen, behind something or out of the scan, at one end."""
-        ends = members[~np.isin((members + side) % len(ranges), members)]
+    def _beyond(self, members: Indices, side: int) -> Points | None:
+        """The (2, n) points that follow one end of a cluster; None if that end is in plain view."""
+        count = len(self._beams)
+        ends = members[~np.isin((members + side) % count, members)]
         end = (ends if len(ends) else members)[-1 if side > 0 else 0]
         if not self._is_circle and not 0 <= self._beams[end] + side < self._count:
-            return True
-        beside = (end + side) % len(ranges)
-        apart = side * (self._beams[beside] - self._beams[end])
+            return self.points[:2, :0]
+        following = (end + side * np.arange(1, count)) % count
+        apart = side * (self._beams[following] - self._beams[end])
         apart = apart % self._count if self._is_circle else apart
-        return bool(0 < apart <= _LOST_BEAMS and ranges[beside] < 1.02 * ranges[end])
+        if not (len(apart) and 0 < apart[0] <= _LOST_BEAMS):
+            return None
+        own, beside = ranges_of(self.points[:, [end, following[0]]])
+        in_reach = (apart > 0) & (apart * abs(self.increment) < _WIDEST_SHADOW)
+        return self.points[:2, following[in_reach]] if beside < 1.02 * own else None
 
 
-def _thickness(points: Points) -> float:
-    return math.sqrt(max(0, np.linalg.eigvalsh(np.cov(points[:2], bias=True))[0]))
+def _goes_on(piece: Points, size: float, following: Points) -> bool:
+    """Whether a piece is straight, and the first thing that does not hide its line lies on it."""
+    centre = piece.mean(axis=1)
+    variances, directions = np.linalg.eigh(np.cov(piece, bias=True))
+    if variances[0] > (_STRAIGHT * size + _NOISE_METRES) ** 2:
+        return False
+    away = directions[:, 0] * np.sign(directions[:, 0] @ centre)
+    offsets = following.T - centre
+    behind = offsets @ away / (0.05 + 0.1 * np.linalg.norm(offsets, axis=1))  # 1 is off the line
+    unhidden = behind[behind > -1]
+    return bool(unhidden[0] < 1) if len(unhidden) else not following.size

@@ -21,7 +21,7 @@ _THICKNESS = 0.2  # of the gap, to either side of a plane: 2 cm near the sensor
 _TABLE_SHARE = 0.25  # a surface smaller than the largest object must have this much of the cloud
 _TABLE_METRES = 0.7
 _CLEAR_METRES = 0.15  # farther from a plane than any noise
-_GRID = 12
+_POINTS_IN_CELL = 5  # on average, so that a cell is seldom empty by chance
 _MOST_CLUSTERED = 60_000  # more points than this are thinned, to bound the time
 
 
@@ -61,26 +61,27 @@ def _surfaces(points: Points, gaps: NDArray[np.float32], max_size: float) -> Ite
     """The large planes, by RANSAC (Fischler and Bolles 1981), seeded alike for every cloud."""
     random = np.random.default_rng(0)
     chosen = np.sort(random.choice(len(gaps), min(len(gaps), _SAMPLE), replace=False))
-    sample = points = points.take(chosen, axis=1)
-    gaps = gaps[chosen]
+    sample, gaps = points.take(chosen, axis=1), gaps[chosen]
     least = max(50, _LEAST_SHARE * len(chosen))
+    untried, unexplained = np.ones((2, len(chosen)), bool)
     for _ in range(_MOST_PLANES):
-        if len(gaps) < least:
+        if untried.sum() < least:
             return
-        plane = _best_guess(points, gaps, random)
+        plane = _best_guess(sample[:, untried], gaps[untried], random)
         for _ in range(2):
-            on_plane = plane.heights(points, gaps) < 1
+            on_plane = untried & (plane.heights(sample, gaps) < 1)
             if on_plane.sum() < least:
                 return
-            plane, axes = _fitted(points[:, on_plane])
-        heights = plane.heights(points, gaps)
-        near = heights < 3
+            plane, axes = _fitted(sample[:, on_plane])
+        heights = plane.heights(sample, gaps)
+        near = unexplained & (heights < 3)
+        untried &= ~near
         # A slice through solid things has as many points beside it as in it.
-        is_thin = np.mean(heights[near] < 1) > 0.55
-        if is_thin and _is_surface(plane, axes @ points[:, on_plane], sample, max_size):
+        is_thin = np.mean(heights[near] < 1) > 0.6
+        if is_thin and _is_surface(plane, axes @ sample[:, on_plane], sample, max_size):
             noise = 1.48 * float(np.median(heights[near]))  # its standard deviation
             yield _Plane(plane.normal, plane.offset, _THICKNESS * max(0.5, 3.5 * noise))
-        points, gaps = points[:, ~near], gaps[~near]
+            unexplained &= ~near
 
 
 def _best_guess(points: Points, gaps: NDArray[np.float32], random: np.random.Generator) -> _Plane:
@@ -100,7 +101,7 @@ def _best_guess(points: Points, gaps: NDArray[np.float32], random: np.random.Gen
 
 
 def _fitted(points: Points) -> tuple[_Plane, NDArray[np.float32]]:
-    """The plane of least squares, and its two (2, 3) axes."""
+    """The plane of least squares, and its (2, 3) axes, the longer last."""
     directions = np.linalg.eigh(np.cov(points))[1].T.astype(np.float32)
     return _Plane(directions[0], directions[0] @ points.mean(axis=1)), directions[1:]
 
@@ -109,12 +110,14 @@ def _is_surface(plane: _Plane, flat: NDArray[np.float32], sample: Points, max_si
     """Whether a plane's (2, n) points are a floor, wall or table, and not objects' faces."""
     low, high = np.percentile(flat, [2, 98], axis=1)
     size = math.hypot(*(high - low))
-    if size > max_size and _is_boundary(plane, sample):
+    places = (flat.T - low) / np.maximum(high - low, 1e-6)
+    is_unbroken = np.histogram(places[:, 1], 20, (0, 1))[0].astype(bool).mean() > 0.6
+    if size > max_size and is_unbroken and _is_boundary(plane, sample):
         return True
     is_large = size > max_size or (
         size > _TABLE_METRES and flat.shape[1] > _TABLE_SHARE * sample.shape[1]
     )
-    return is_large and _is_one_sheet((flat.T - low) / np.maximum(high - low, 1e-6))
+    return is_large and _is_one_sheet(places)
 
 
 def _is_boundary(plane: _Plane, sample: Points) -> bool:
@@ -123,15 +126,16 @@ def _is_boundary(plane: _Plane, sample: Points) -> bool:
     for side in (1, -1):
         if side * plane.offset < _CLEAR_METRES:
             before, beyond = (np.mean(sign * heights > _CLEAR_METRES) for sign in (side, -side))
-            if before > _LEAST_SHARE and beyond < 0.1 * before:
+            if before > 0.002 and beyond < 0.1 * before:
                 return True
     return False
 
 
 def _is_one_sheet(places: NDArray[np.float32]) -> bool:
     """Whether (n, 2) points between 0 and 1 hang together and cover much of that square."""
-    cells = (places * _GRID).clip(0, _GRID - 1).astype(int)
-    occupied = np.zeros((_GRID, _GRID), np.uint8)
+    side = round(math.sqrt(len(places) / _POINTS_IN_CELL))
+    cells = (places * side).clip(0, side - 1).astype(int)
+    occupied = np.zeros((side, side), np.uint8)
     occupied[cells[:, 0], cells[:, 1]] = 1
     _, patches = cv2.connectedComponents(occupied, connectivity=4)
     sheet = patches == np.bincount(patches[patches > 0]).argmax()

@@ -15,10 +15,12 @@ _FROZEN_SECONDS = 0.5
 class Timeline:
     def __init__(self) -> None:
         self.time = -math.inf
-        """When the newest frame was taken: its stamp if that is of use, else its arrival."""
+        """When the newest frame was taken: by its stamp if that is of use, else by its arrival."""
         self._stamp = 0.0
         self._stamp_arrival = 0.0
         self._is_stamped = False
+        self._offset = 0.0
+        self._reached_at = 0.0
         self._was_overtaken = False
 
     def advance(self, stamp: float, now: float) -> bool:
@@ -30,7 +32,11 @@ class Timeline:
         if stamp != self._stamp:
             self._stamp, self._stamp_arrival = stamp, now
         is_stamped = stamp > 0 and now - self._stamp_arrival < _FROZEN_SECONDS
-        time = stamp if is_stamped else now
-        continues = is_stamped == self._is_stamped and time >= self.time
-        self.time, self._is_stamped = time, is_stamped
-        return continues
+        reading = stamp if is_stamped else now
+        if is_stamped != self._is_stamped and math.isfinite(self.time):
+            # Going over to the other clock, carry on from where the last one stood.
+            self._offset = self.time + (now - self._reached_at) - reading
+        previous, self.time, self._is_stamped = self.time, reading + self._offset, is_stamped
+        if self.time != previous:
+            self._reached_at = now
+        return self.time >= previous

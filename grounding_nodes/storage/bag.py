@@ -16,7 +16,7 @@ from rosbags.serde import SerdeError
 from grounding_nodes.errors import Complain, GroundingError, refuse
 from grounding_nodes.storage.bag_file import BagFile, Channel, unzstd, zstd
 from grounding_nodes.storage.bag_mcap import McapFile
-from grounding_nodes.storage.bag_ros1 import Ros1File
+from grounding_nodes.storage.bag_ros1 import Ros1File, as_ros2
 from grounding_nodes.storage.bag_sqlite import SqliteFile
 from grounding_nodes.storage.bag_types import layouts
 from grounding_nodes.storage.bag_writer import BagWriter
@@ -217,7 +217,4 @@ def _deserialize(channel: Channel, data: bytes) -> Any:
 def _to_cdr(channel: Channel, data: bytes) -> bytes:
     if channel.serialization == "cdr":
         return data
-    try:
-        return bytes(next(layouts(channel)).ros1_to_cdr(data, channel.type))
-    except _MISFIT as error:
-        raise ValueError(f"it is not a whole {channel.type}") from error
+    return as_ros2(_deserialize(channel, data), channel.type)

@@ -1,16 +1,27 @@
-"""Reads one ROS 1 bag file."""
+"""Reads one ROS 1 bag file, and recasts its messages for ROS 2."""
 
 from __future__ import annotations
 
+import struct
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+from rosbags.interfaces import Nodetype
 from rosbags.rosbag1 import Reader
+from rosbags.serde import SerdeError
+from rosbags.typesys.store import Typestore
 
 from grounding_nodes.errors import Complain, GroundingError
 from grounding_nodes.storage.bag_file import Channel, Record
+from grounding_nodes.storage.bag_types import known_type
+
+# vision_msgs renamed one field in ROS 2, and moved others into parts of their own.
+_EARLIER_NAMES = {"class_id": "id"}
+_NEW_PARTS = ("vision_msgs/msg/ObjectHypothesis", "vision_msgs/msg/Point2D")
 
 
 class Ros1File:
@@ -46,3 +57,38 @@ class Ros1File:
 
     def close(self) -> None:
         self._reader.close()
+
+
+def as_ros2(message: Any, type_name: str) -> bytes:
+    """A ROS 1 message as CDR. Fields are matched by name, since many layouts have changed."""
+    store = known_type(type_name)
+    try:
+        return bytes(
+            store.serialize_cdr(_recast(message, Nodetype.NAME, type_name, store), type_name)
+        )
+    except (TypeError, SerdeError, struct.error) as error:
+        raise ValueError(f"it does not fit ROS 2's {type_name}") from error
+
+
+def _recast(old: Any, kind: Nodetype, detail: Any, store: Typestore) -> Any:
+    """`old` as a value of the type that `kind` and `detail` describe; None gives its zero."""
+    if kind == Nodetype.NAME:
+        parts = {name.lower(): part for name, part in getattr(old, "__dict__", {}).items()}
+        fields = []
+        for name, (its_kind, its_detail) in store.fielddefs[detail][1]:
+            earlier = old if its_detail in _NEW_PARTS else parts.get(_EARLIER_NAMES.get(name))
+            fields.append(_recast(parts.get(name, earlier), its_kind, its_detail, store))
+        return store.types[detail](*fields)
+    if kind == Nodetype.BASE:
+        if detail[0] == "string":
+            return "" if old is None else str(old)
+        return 0 if old is None else old
+    (item_kind, item_detail), length = detail
+    if old is None:
+        old = [None] * (length if kind == Nodetype.ARRAY else 0)
+    if item_kind == Nodetype.NAME or item_detail[0] == "string":
+        return [_recast(item, item_kind, item_detail, store) for item in old]
+    dtype = {"byte": "int8", "char": "uint8"}.get(item_detail[0], item_detail[0])
+    return (
+        old.astype(dtype, copy=False) if isinstance(old, np.ndarray) else np.zeros(len(old), dtype)
+    )

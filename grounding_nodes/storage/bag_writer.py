@@ -7,16 +7,32 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import MappingProxyType
 from typing import cast
 
 from rosbags.interfaces import Connection
-from rosbags.rosbag2 import Writer, WriterError
+from rosbags.rosbag2 import CompressionMode, StoragePlugin, Writer, WriterError
 from rosbags.rosbag2.storage_sqlite3 import Sqlite3Writer
 
 from grounding_nodes.errors import GroundingError
 from grounding_nodes.storage.bag_types import known_type
 
-_COMMIT_SECONDS = 0.5
+_COMMIT_SECONDS = 0.5  # the library commits only on closing, so a crash would lose everything
+
+
+class _Storage(Sqlite3Writer):
+    """The library's tables, on a connection that any one thread may use and a crash cannot tear."""
+
+    def __init__(self, path: Path, compression: CompressionMode) -> None:
+        self.path = path / f"{path.name}.db3"
+        self.conn = sqlite3.connect(self.path, check_same_thread=False)
+        self.conn.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        self.conn.executescript(self.SQLITE_SCHEMA)
+        self.cursor = self.conn.cursor()
+
+
+class _Writer(Writer):
+    STORAGE_PLUGINS = MappingProxyType({StoragePlugin.SQLITE3: _Storage})
 
 
 class BagWriter:
@@ -33,14 +49,10 @@ class BagWriter:
         self._is_open = True
         if self.path.exists():
             raise GroundingError(f"{self.path} exists already; record to a new folder")
-        if set("?#%") & set(str(self.path)):  # the library hands the path to SQLite as a URI
-            raise GroundingError(f"cannot record to {self.path}: its name has '?', '#' or '%'")
         with self._writing():
-            self._writer = Writer(self.path, version=8)
+            self._writer = _Writer(self.path, version=8)
             self._writer.open()
-            # The library commits only on closing, so a crash would lose the whole recording.
-            self._database = cast(Sqlite3Writer, self._writer.storage).conn
-            self._database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        self._database = cast(_Storage, self._writer.storage).conn
 
     def __enter__(self) -> BagWriter:
         return self
