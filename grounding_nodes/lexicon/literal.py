@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -20,22 +21,25 @@ _EITHER = 0.1  # a word that strays this much from each of its meanings has seve
 _NOTICEABLE = 0.12  # standard deviations by which "bigger" must be bigger
 _LEAST_STRAY = 0.01
 
+Placed = tuple[Floats, Mask | None]
+"""A group's points (objects, axes), and which objects have the group; None when all do."""
+
 
 class Sight:
     """A scene, with each group placed in its space once however many words ask."""
 
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
-        self._placed: dict[Space, tuple[Floats, Mask | None]] = {}
+    def __init__(self, objects: int, place: Callable[[str, Space], Placed]) -> None:
+        self.objects = objects
+        self._place = place
+        self._placed: dict[Space, Placed] = {}
 
-    def points(self, group: str, space: Space) -> tuple[Floats, Mask | None]:
-        """(objects, axes), and which objects have the group; None when all do."""
+    @classmethod
+    def of(cls, scene: Scene) -> Sight:
+        return cls(len(scene), partial(_place, scene))
+
+    def points(self, group: str, space: Space) -> Placed:
         if space not in self._placed:
-            values = self.scene.groups.get(group)
-            if values is None or values.shape[1] != space.width:
-                values = np.full((len(self.scene), space.width), np.nan, dtype=np.float32)
-            present = is_present(values) if np.isnan(values).any() else None
-            self._placed[space] = space.place(values), present
+            self._placed[space] = self._place(group, space)
         return self._placed[space]
 
     def utter(self, meanings: Sequence[Meaning], absent: float = 0.0) -> Floats:
@@ -60,26 +64,32 @@ class Sight:
         return grades if present is None else np.where(present, grades, np.nan)
 
 
+def _place(scene: Scene, group: str, space: Space) -> Placed:
+    values = scene.groups.get(group)
+    if values is None or values.shape[1] != space.width:
+        values = np.full((len(scene), space.width), np.nan, dtype=np.float32)
+    return space.place(values), is_present(values) if np.isnan(values).any() else None
+
+
 def interpret(terms: Sequence[Term], meanings: Meanings, sight: Sight) -> tuple[Floats, Mask]:
-    """The log-likelihood of the terms for each object, and the objects that they fit."""
-    objects = len(sight.scene)
-    likelihood = np.zeros(objects, dtype=np.float32)
-    fit = np.ones(objects, dtype=np.float32)
-    for term in terms:
+    """The log-likelihood (terms, objects) of each term, and the objects that they all fit."""
+    likelihoods = np.empty((len(terms), sight.objects), dtype=np.float32)
+    fit = np.ones(sight.objects, dtype=np.float32)
+    for row, term in enumerate(terms):
         if not term.degree:
             own = meanings[term.word]
             utter = 1 - sight.utter(own, absent=1) if term.denied else sight.utter(own)
-            likelihood += np.log(utter + (own[0].stray + _LEAST_STRAY))
+            likelihoods[row] = utter + (own[0].stray + _LEAST_STRAY)
             np.minimum(fit, utter, out=fit)
     candidates = fit >= max(FITS, _RUNNER_UP * float(fit.max()))
-    for term in terms:
+    for row, term in enumerate(terms):
         if term.degree:
             shortfall, applies = _compare(term, meanings[term.word][0], sight, candidates)
             utmost = logistic(8 - 8 * shortfall / _NOTICEABLE) * applies
             utter = 1 - utmost if term.denied else utmost
-            likelihood += np.log(utter + 0.05 / (1 + shortfall))
+            likelihoods[row] = utter + 0.05 / (1 + shortfall)
             candidates &= utter >= 0.5
-    return likelihood, candidates
+    return np.log(likelihoods), candidates
 
 
 def _compare(term: Term, meaning: Meaning, sight: Sight, among: Mask) -> tuple[Floats, Mask]:

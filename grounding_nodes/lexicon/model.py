@@ -16,13 +16,15 @@ from grounding_nodes.errors import GroundingError
 from grounding_nodes.lexicon import archive, words
 from grounding_nodes.lexicon.arrays import Floats
 from grounding_nodes.lexicon.kernels import Kernels
+from grounding_nodes.lexicon.contrast import Contrast
+from grounding_nodes.lexicon.listener import Listener, Network, softmax
 from grounding_nodes.lexicon.literal import Sight, interpret
 from grounding_nodes.lexicon.meaning import Meaning, View
 from grounding_nodes.lexicon.phrase import Meanings, read_phrase
 from grounding_nodes.lexicon.space import Space
 from grounding_nodes.lexicon.table import Row, Table, times
 
-_FORMAT = b"grounding lexicon 1\n"
+_FORMAT = b"grounding lexicon 2\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,7 @@ class Lexicon:
     """How many times a word or group had been forgotten when this was fitted."""
     table: Table
     meanings: Meanings
+    listener: Listener | None = None
 
     @classmethod
     def empty(cls) -> Lexicon:
@@ -99,9 +102,14 @@ class Lexicon:
             return Resolution("", {}, (), "nothing is in view")
         tokens = words.tokenize(phrase[: limits.UTTERANCE_CHARACTERS])
         terms, unknown = read_phrase(tokens, self.meanings, self.table.counts)
-        scores, fitting = interpret(terms, self.meanings, Sight(scene))
-        odds = np.exp(scores - scores.max(), dtype=np.float64)
-        probabilities = dict(zip(scene.ids, (odds / odds.sum()).tolist(), strict=True))
+        sight = Sight.of(scene)
+        likelihoods, fitting = interpret(terms, self.meanings, sight)
+        if (listener := self.listener) and listener.has_met(terms):
+            scores = listener.scores(tokens, sight) + listener.literal_weights(terms) @ likelihoods
+        else:
+            scores = likelihoods.sum(axis=0)
+        chances = softmax(scores.astype(np.float64))
+        probabilities = dict(zip(scene.ids, chances.tolist(), strict=True))
         if unknown:
             count = self.table.counts.get(unknown[0], 0)
             heard = f"heard only {times(count)}" if count else "never been heard"
@@ -127,7 +135,7 @@ class Lexicon:
         return Description("", 0.0, "no grounded words single it out")
 
     def words_for(self, scene: Scene) -> list[list[str]]:
-        sight = Sight(scene)
+        sight = Sight.of(scene)
         fits = {row.word: sight.utter(self.meanings[row.word]) for row in self._grounded}
         return [
             sorted(
@@ -143,7 +151,7 @@ class Lexicon:
     def from_bytes(cls, data: bytes) -> Lexicon:
         if not data.startswith(_FORMAT):
             raise GroundingError("the saved lexicon is of another version")
-        classes = (cls, Table, Row, Meaning, View, Space, Kernels)
+        classes = (cls, Table, Row, Meaning, View, Space, Kernels, Listener, Network, Contrast)
         try:
             return archive.unpack(data[len(_FORMAT) :], classes)
         except (ValueError, TypeError, LookupError) as error:

@@ -20,6 +20,10 @@ class Term(NamedTuple):
     degree: int = 0
     """1 for "redder" and "most red", -1 for "less red"."""
 
+    @property
+    def key(self) -> str:
+        return words.DENIED * self.denied + self.word + ("", "+", "-")[self.degree]
+
 
 class Phrase(NamedTuple):
     terms: list[Term]

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from grounding_nodes.lexicon import words
-from grounding_nodes.lexicon.arrays import Floats, Integers
+from grounding_nodes.lexicon.arrays import Floats, Integers, Mask
 from grounding_nodes.lexicon.evidence import Layout, Snapshot
 from grounding_nodes.lexicon.space import Space, is_present
 from grounding_nodes.lexicon.table import LEAST_USES
@@ -29,6 +29,12 @@ class Readings:
     rows: Integers
     points: Floats
     """(rows, axes)"""
+
+    def at(self, rows: Integers) -> tuple[Floats, Mask | None]:
+        """The points (..., axes) of some rows, and which have the group; None when all do."""
+        places = self.rows.searchsorted(rows.astype(self.rows.dtype)).clip(max=len(self.rows) - 1)
+        present = self.rows[places] == rows
+        return self.points[places] * present[..., None], None if present.all() else present
 
 
 class Sample:

@@ -1,0 +1,77 @@
+"""What the listener sees in an object: its values, and how they stand out in its scene."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from grounding_nodes.lexicon.arrays import Floats, Integers
+from grounding_nodes.lexicon.kernels import SMALLEST_EXPONENT, Kernels
+
+_EXTREME_FALL = 3.0  # being nearly the largest counts a third as much, 0.37 deviations short
+_MOST_NEIGHBOURS = 100  # keeps the cost linear in very full scenes
+_ALONE = 2.0  # standard deviations an axis; no neighbour is farther than this
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    """All groups' axes side by side, so that a scene takes a fixed number of array operations."""
+
+    exponents: Floats
+    """(2 * axes, kernels): the factors of x and x² in each kernel's exponent."""
+    offsets: Floats
+    columns: Integers
+    """(groups, most axes): each group's axes, padded with zeros."""
+    scales: Floats
+    """(groups, 1, most axes): makes a group's distances a mean over its axes; 0 for padding."""
+    feature_groups: Integers
+    """(features,): the group that each feature comes from."""
+
+    @classmethod
+    def of(cls, kernels: Sequence[Kernels]) -> Contrast:
+        """From each group's kernels."""
+        groups = np.arange(len(kernels))
+        axis_groups = groups.repeat([own.centres.shape[1] for own in kernels])
+        kernel_groups = groups.repeat([len(own) for own in kernels])
+        exponents = np.zeros((2, len(axis_groups), len(kernel_groups)), dtype=np.float32)
+        columns = np.zeros((len(kernels), np.bincount(axis_groups).max()), dtype=np.intp)
+        scales = np.zeros(columns.shape, dtype=np.float32)
+        for group, own in enumerate(kernels):
+            axes = np.flatnonzero(axis_groups == group)
+            block = np.ix_(axes, np.flatnonzero(kernel_groups == group))
+            exponents[0][block], _, exponents[1][block] = own.exponent
+            columns[group, : len(axes)], scales[group, : len(axes)] = axes, len(axes) ** -0.5
+        return cls(
+            np.concatenate(exponents),
+            np.concatenate([own.exponent[1] for own in kernels]),
+            columns,
+            scales[:, None, :],
+            np.concatenate([np.tile(axis_groups, 4), kernel_groups, groups, groups]),
+        )
+
+    def __call__(self, points: Floats) -> Floats:
+        """Features (scenes, objects, features) of points (scenes, objects, axes)."""
+        objects = points.shape[1]
+        relative = points - points.sum(axis=1, keepdims=True) / objects
+        exponents = np.concatenate(
+            [
+                (points - points.max(axis=1, keepdims=True)) * _EXTREME_FALL,
+                (points.min(axis=1, keepdims=True) - points) * _EXTREME_FALL,
+                np.concatenate([points, points * points], axis=2) @ self.exponents + self.offsets,
+            ],
+            axis=2,
+        )
+        bumps = np.exp(np.maximum(exponents, SMALLEST_EXPONENT, out=exponents), out=exponents)
+        return np.concatenate([points / 2, relative / 2, bumps, self._distances(relative)], axis=2)
+
+    def _distances(self, relative: Floats) -> Floats:
+        """In each group, to the nearest other object and to the scene's mean."""
+        grouped = relative[:, :, self.columns].transpose(0, 2, 1, 3) * self.scales
+        squares = (grouped * grouped).sum(axis=3)
+        gaps = (grouped[:, :, :_MOST_NEIGHBOURS] * -2) @ grouped.transpose(0, 1, 3, 2)
+        gaps += squares[:, :, :_MOST_NEIGHBOURS, None]
+        gaps.reshape(*gaps.shape[:2], -1)[:, :, :: gaps.shape[3] + 1] = np.inf  # not to itself
+        nearest = np.minimum(np.abs(gaps.min(axis=2) + squares), _ALONE**2)
+        return np.sqrt(np.concatenate([nearest, squares], axis=1)).transpose(0, 2, 1)

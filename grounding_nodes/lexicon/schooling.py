@@ -1,0 +1,173 @@
+"""Turns a sample into exercises for the listener, trains it on them, and calibrates it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from grounding_nodes.lexicon.arrays import Floats, Integers
+from grounding_nodes.lexicon.contrast import Contrast
+from grounding_nodes.lexicon.descent import HIDDEN_UNITS, Exercises, train
+from grounding_nodes.lexicon.kernels import Kernels
+from grounding_nodes.lexicon.listener import Listener, novelty, softmax
+from grounding_nodes.lexicon.literal import Sight, interpret
+from grounding_nodes.lexicon.phrase import Meanings, Term, read_phrase
+from grounding_nodes.lexicon.sample import Readings, Sample
+from grounding_nodes.lexicon.wording import ALWAYS, wording
+
+_LEAST_EPISODES = 40  # with fewer, the meanings alone do better
+_KERNELS = (8, 28, 48)  # for one axis, two, and more
+_BROADENING = 2.0  # a discriminative model sharpens its own boundaries
+_MOST_EPISODES = 20_000
+_FEATURE_VALUES, _EMBEDDING_VALUES = 12_000_000, 2_000_000  # 48 MB and 8 MB
+_LEAST_OBJECTS = 8  # that are kept of each scene when memory is short
+_FOLDS, _HELD_OUT = 5, 1_000  # enough episodes to fit two numbers
+_NO_OBJECT = -1e4
+_USUAL_WEIGHTS = np.array([1.0, 0.25])  # of the network, and of the meanings
+_WEIGHT_PRECISIONS = np.array(
+    [10.0, 100.0]
+)  # meanings have seen the held-out episodes: hold theirs
+
+
+def fit_listener(sample: Sample, meanings: Meanings) -> Listener | None:
+    """None while there is too little to learn from."""
+    counts = sample.snapshot.counts
+    terms = {tokens: read_phrase(tokens, meanings, counts).terms for tokens in set(sample.tokens)}
+    pointed = np.maximum.reduceat(sample.attention, sample.starts) == 1
+    telling = pointed | np.array([bool(terms[tokens]) for tokens in sample.tokens])
+    episodes = np.flatnonzero(telling & (sample.sizes > 1))
+    if len(episodes) < _LEAST_EPISODES or not sample.groups:
+        return None
+    contrast = Contrast.of([_broad_kernels(group, len(episodes)) for group in sample.groups])
+    episodes, objects = _within_memory(sample, episodes, len(contrast.feature_groups))
+    said = [terms[sample.tokens[episode]] for episode in episodes]
+    practice = Counter(dict.fromkeys(meanings, 0))
+    practice.update(term.key for own in said for term in own)
+
+    features, rows = _object_features(sample, contrast, episodes, objects)
+    vocabulary, phrases = _phrase_features(sample, episodes, features.shape[2])
+    literal = _Literal(sample, meanings, episodes, rows, said, practice)
+    padding = np.where(rows < 0, _NO_OBJECT, 0).astype(np.float32)
+    prior = np.log(sample.attention[rows] + 1e-30) + padding
+    unpointed = np.flatnonzero(~pointed[episodes])
+    prior[unpointed] += literal.scores(unpointed).sum(axis=0)
+    exercises = Exercises(phrases, features, padding, softmax(prior), contrast.feature_groups)
+
+    temperature, literal_weight = _calibrate(exercises, literal, pointed[episodes])
+    network = train(exercises, np.arange(len(episodes)))
+    network = replace(network, embeddings=network.embeddings * np.float32(temperature))
+    spaces = {group.name: group.space for group in sample.groups}
+    return Listener(spaces, contrast, vocabulary, network, dict(practice), literal_weight)
+
+
+def _broad_kernels(group: Readings, episodes: int) -> Kernels:
+    count = _KERNELS[min(group.space.axes, len(_KERNELS)) - 1]
+    some = np.random.default_rng(0).choice(len(group.points), min(len(group.points), 2_000), False)
+    kernels = Kernels.covering(group.points[some], count, episodes)
+    return Kernels(kernels.centres, kernels.bandwidth * _BROADENING)
+
+
+def _within_memory(sample: Sample, episodes: Integers, width: int) -> tuple[Integers, int]:
+    """The episodes to train on, rare words first, and how many objects to keep of each."""
+    rows = _FEATURE_VALUES // width
+    objects = int(min(sample.sizes[episodes].max(), max(_LEAST_OBJECTS, rows // len(episodes))))
+    lots = np.random.default_rng(0).random(len(episodes)) / sample.rarity[episodes]
+    return np.sort(episodes[np.argsort(lots)[: min(rows // objects, _MOST_EPISODES)]]), objects
+
+
+def _object_features(
+    sample: Sample, contrast: Contrast, episodes: Integers, objects: int
+) -> tuple[Floats, Integers]:
+    """(episodes, objects, features), and the sample's row for each object; -1 for padding."""
+    rng = np.random.default_rng(0)
+    width = len(contrast.feature_groups)
+    features = np.zeros((len(episodes), objects, width), dtype=np.float32)
+    kept_rows = np.full((len(episodes), objects), -1)
+    sizes = sample.sizes[episodes]
+    for size in np.unique(sizes).tolist():
+        alike = np.flatnonzero(sizes == size)
+        batch = max(1, 500_000 // (size * (width + size * len(sample.groups))))
+        for start in range(0, len(alike), batch):
+            places = alike[start : start + batch]
+            rows = sample.starts[episodes[places], None] + np.arange(size)
+            points = np.concatenate([group.at(rows)[0] for group in sample.groups], axis=2)
+            lots = rng.random(rows.shape) / (sample.attention[rows] + 1e-6)
+            kept = np.arange(len(places))[:, None], np.sort(lots.argsort(axis=1)[:, :objects])
+            features[places, :size], kept_rows[places, :size] = contrast(points)[kept], rows[kept]
+    return features, kept_rows
+
+
+def _phrase_features(
+    sample: Sample, episodes: Integers, width: int
+) -> tuple[dict[str, int], sparse.csr_matrix]:
+    numbers = {ALWAYS: 0}
+    distinct: dict[tuple[str, ...], int] = {}
+    order = [distinct.setdefault(sample.tokens[episode], len(distinct)) for episode in episodes]
+    columns, weights, starts = [], [], [0]
+    for tokens in distinct:
+        features = wording(tokens)
+        columns += [numbers.setdefault(feature, len(numbers)) for feature in features]
+        weights += features.values()
+        starts.append(len(columns))
+    phrases = sparse.csr_matrix((weights, columns, starts), dtype=np.float32)[order]
+    counts = np.bincount(phrases.indices)
+    kept = np.argsort(-counts, kind="stable")[: _EMBEDDING_VALUES // (width + HIDDEN_UNITS)]
+    kept = kept[counts[kept] > 1]
+    names = list(numbers)
+    return {names[number]: row for row, number in enumerate(kept)}, phrases[:, kept]
+
+
+class _Literal:
+    """What the meanings alone make of the exercises."""
+
+    def __init__(
+        self,
+        sample: Sample,
+        meanings: Meanings,
+        episodes: Integers,
+        rows: Integers,
+        said: Sequence[list[Term]],
+        practice: Counter[str],
+    ) -> None:
+        self._groups = {group.name: group for group in sample.groups}
+        self._meanings, self._rows, self._said, self._practice = meanings, rows, said, practice
+
+    def scores(self, places: Integers) -> Floats:
+        """(2, places, objects): the log-likelihood of novel terms, and of practised ones."""
+        scores = np.zeros((2, len(places), self._rows.shape[1]), dtype=np.float32)
+        for index, place in enumerate(places):
+            if terms := self._said[place]:
+                rows = self._rows[place][self._rows[place] >= 0]
+                sight = Sight(len(rows), lambda group, _, rows=rows: self._groups[group].at(rows))
+                likelihoods, _ = interpret(terms, self._meanings, sight)
+                novel = np.array([novelty(self._practice[term.key] - 1) for term in terms])
+                scores[:, index, : len(rows)] = np.stack([novel, 1 - novel]) @ likelihoods
+        return scores
+
+
+def _calibrate(exercises: Exercises, literal: _Literal, pointed: np.ndarray) -> tuple[float, float]:
+    """The weights of network and meanings that best predict episodes left out of training."""
+    every = np.arange(len(pointed))
+    if pointed.sum() < _LEAST_EPISODES:
+        return tuple(_USUAL_WEIGHTS.tolist())
+    folds = np.array_split(np.flatnonzero(pointed), max(_FOLDS, pointed.sum() // (2 * _HELD_OUT)))
+    folds = folds[-(1 + _HELD_OUT // len(folds[0])) :]
+    network = np.concatenate(
+        [exercises.scores(train(exercises, np.setdiff1d(every, fold)), fold) for fold in folds]
+    )
+    held = np.concatenate(folds)
+    novel, practised = literal.scores(held)
+    parts = np.stack([network, practised], axis=2).astype(np.float64)
+    weights = _USUAL_WEIGHTS.copy()
+    for _ in range(8):  # Newton's method
+        chances = softmax(parts @ weights + novel + exercises.padding[held])
+        offsets = parts - np.einsum("eo,eow->ew", chances, parts)[:, None]
+        gradient = np.einsum("eo,eow->w", exercises.targets[held], offsets)
+        gradient -= _WEIGHT_PRECISIONS * (weights - _USUAL_WEIGHTS)
+        hessian = np.einsum("eo,eow,eov->wv", chances, offsets, offsets)
+        weights += np.linalg.solve(hessian + np.diag(_WEIGHT_PRECISIONS), gradient).clip(-0.3, 0.3)
+    return max(float(weights[0]), 0.0), float(weights[1].clip(0, 1))
