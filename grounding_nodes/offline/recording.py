@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
-from typing import Any
 
 from grounding_nodes.episode import Percept, Scene
 from grounding_nodes.errors import Complain, GroundingError
 from grounding_nodes.live.feed import Feed
-from grounding_nodes.live.history import LOOKAHEAD, SPAN, Frame
-from grounding_nodes.live.pairing import REPLAY_SLACK, Pair, Pairing, Utterance
+from grounding_nodes.live.history import Frame
+from grounding_nodes.live.pairing import Pair, Pairing, Utterance
 from grounding_nodes.offline import Progress
-from grounding_nodes.offline.selection import select
-from grounding_nodes.ros.from_ros import scene_from_ros, seconds_from_ros, utterance_readers
-from grounding_nodes.sensing.config import FieldsSource, SensorConfig
+from grounding_nodes.offline.selection import is_pointed, select
+from grounding_nodes.offline.skimming import skim
+from grounding_nodes.ros.from_ros import scene_from_ros, utterance_readers
+from grounding_nodes.sensing.config import SensorConfig
 from grounding_nodes.sensing.perception import Perception
-from grounding_nodes.sensing.tracking import SPEED_SECONDS
 from grounding_nodes.storage.bag import Bag
+from grounding_nodes.storage.bag_message import Recorded
 
 
 @dataclass(frozen=True)
@@ -48,19 +46,19 @@ class Recording:
 
         Frames far from any utterance are skipped, unless the tracker must give the `same_ids`.
         """
-        topics = self.selection.topics
-        total, read = self._bag.count(topics), count(1)
-        matters = self._relevance(same_ids)
-
-        def wanted(topic: str, time: float) -> bool:
-            progress(next(read) / max(total, 1))
-            return matters is None or matters(topic, time)
-
-        for topic, now, message in self._bag.messages(topics, wanted):
+        messages = self._counted(progress)
+        if not (self.selection.has_percepts or same_ids or self._needs_ids()):
+            memory = self._perception.memory()
+            thinned = {
+                t: memory[name] for t, name in self.selection.scenes.items() if name in memory
+            }
+            messages = skim(messages, thinned, self._said_at)
+        for message in messages:
+            now = message.time
             self.pairing.expire(now)
-            if topic in self.selection.scenes:
-                self._see(self.selection.scenes[topic], message, now)
-            elif talk := self._talk(topic, now, message):
+            if message.topic in self.selection.scenes:
+                self._see(message)
+            elif talk := self._talk(message, self._complain):
                 self._feed.tick(now)
                 yield talk
                 if talk.corrects is None:
@@ -70,58 +68,46 @@ class Recording:
         self.pairing.flush()
         yield from self._pairs
 
-    def _see(self, name: str, message: Any, now: float) -> None:
+    def _counted(self, progress: Progress) -> Iterator[Recorded]:
+        total = max(1, self._bag.count(self.selection.topics))
+        for number, message in enumerate(self._bag.recorded(self.selection.topics), start=1):
+            progress(number / total)
+            yield message
+
+    def _see(self, message: Recorded) -> None:
         if self.selection.has_percepts:
-            decode = partial(scene_from_ros, message, self._complain)
-            self.pairing.see(Frame(seconds_from_ros(message.header.stamp), now, decode))
-        else:
-            self._feed.take(name, message, now)
+            self.pairing.see(Frame(message.stamp(), message.time, partial(self._scene, message)))
+        elif (content := message.read()) is not None:
+            self._feed.take(self.selection.scenes[message.topic], content, message.time)
+
+    def _scene(self, message: Recorded) -> Scene:
+        content = message.read()
+        return Scene.of([]) if content is None else scene_from_ros(content, self._complain)
 
     def _see_percepts(self, percepts: list[Percept], now: float) -> None:
         decode = partial(Scene.of, percepts, self._complain)
         self.pairing.see(Frame(self._perception.stamp, now, decode))
 
-    def _talk(self, topic: str, now: float, message: Any) -> Talk | None:
-        name = self.selection.talk[topic]
+    def _talk(self, message: Recorded, complain: Complain) -> Talk | None:
+        name = self.selection.talk.get(message.topic)
+        if not name or (content := message.read()) is None:
+            return None
         if name == "correction":
-            return Talk(Utterance(message.meant, 0.0, message.speaker), now, message.statement_id)
+            meant = Utterance(content.meant, 0.0, content.speaker)
+            return Talk(meant, message.time, content.statement_id)
         try:
-            utterance = self._readers[name](message)
+            utterance = self._readers[name](content)
         except GroundingError as error:
-            self._complain(str(error))
+            complain(str(error))
             return None
-        return Talk(utterance, now) if utterance else None
+        return Talk(utterance, message.time) if utterance else None
 
-    def _relevance(self, same_ids: bool) -> Callable[[str, float], bool] | None:
-        """Which messages can bear on an utterance; None for all of them."""
-        tracking = not self.selection.has_percepts
-        if tracking and same_ids:
-            return None
-        moments = []
-        for talk in filter(None, (self._talk(*m) for m in self._bag.messages(self.selection.talk))):
-            said = talk.utterance.stamp or talk.arrival
-            on_another_clock = abs(talk.arrival - said) > SPAN
-            if on_another_clock or (tracking and talk.utterance.referent):
-                return None
-            moments.append(min(said, talk.arrival))
-        moments.sort()
-        cheap = {s.topic for s in self._sensors.sources if isinstance(s, FieldsSource)}
-        span = SPEED_SECONDS if tracking else REPLAY_SLACK
-        before = {
-            topic: span + 2 * self._period(topic)
-            for topic, name in self.selection.scenes.items()
-            if name not in cheap
+    def _said_at(self, message: Recorded) -> float | None:
+        talk = self._talk(message, complain=lambda _: None)  # it is read again when played
+        return talk.utterance.stamp if talk and talk.corrects is None else None
+
+    def _needs_ids(self) -> bool:
+        stamped = {
+            t: name for t, name in self.selection.talk.items() if name == "utterance_stamped"
         }
-        after = LOOKAHEAD if tracking else REPLAY_SLACK
-
-        def wanted(topic: str, time: float) -> bool:
-            if topic not in before:
-                return True
-            following = bisect_left(moments, time - after)
-            return following < len(moments) and moments[following] - time <= before[topic]
-
-        return wanted
-
-    def _period(self, topic: str) -> float:
-        times = [time for _, time in self._bag.times([topic])]
-        return (max(times) - min(times)) / len(times) if times else 0.0
+        return bool(stamped) and is_pointed(self._bag, stamped)

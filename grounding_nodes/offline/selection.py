@@ -42,7 +42,7 @@ def select(bag: Bag, sensors: SensorConfig, namespace: str = "") -> Selection:
         raise missing(bag, "utterances on " + " or ".join(full_name(t, namespace) for t in spoken))
     percepts, readings = present("percepts"), present(*sensor_topics(sensors))
     # The ids that an operator pointed with are those of the recorded percepts.
-    recorded = not readings or (percepts and _points(bag, present("utterance_stamped")))
+    recorded = not readings or (percepts and is_pointed(bag, present("utterance_stamped")))
     return Selection(namespace, present(*spoken, "correction"), percepts if recorded else readings)
 
 
@@ -60,5 +60,5 @@ def _only_namespace(bag: Bag) -> str:
     return found[0] if found else ""
 
 
-def _points(bag: Bag, topics: dict[str, str]) -> bool:
+def is_pointed(bag: Bag, topics: dict[str, str]) -> bool:
     return any(utterance_from_ros(message).referent for _, _, message in bag.messages(topics))

@@ -22,9 +22,10 @@ from grounding_nodes.sensing.message_parts import frame_of, stamp_of
 from grounding_nodes.sensing.pixels import Picture, check_image, picture_of, to_lab
 from grounding_nodes.sensing.segmentation import Region, segment
 from grounding_nodes.sensing.sensor import Floats, Naming, View
-from grounding_nodes.sensing.tracking import Sightings, Tracker
+from grounding_nodes.sensing.tracking import SPEED_SECONDS, Sightings, Tracker
 
 _TOP_SPEED = 1.5  # image widths a second
+_SPEED_SECONDS = 0.15  # a region's centre is steady to a fraction of a pixel
 _WORKING_PIXELS = 320  # on the longer side: enough for objects of the default least size
 _LEAST_SIDE_PIXELS = 4.8  # so that a smaller `min_size` raises the working resolution
 _COLOUR_SAMPLES = 200
@@ -34,7 +35,8 @@ class SegmentingCamera:
     def __init__(self, source: ImageSource, naming: Naming) -> None:
         cv2.setNumThreads(1)  # on images this small, threads cost more than they save
         self._min_size = source.min_size
-        self._tracker = Tracker(naming, _TOP_SPEED)
+        self._tracker = Tracker(naming, _TOP_SPEED, _SPEED_SECONDS)
+        self.memory = {source.topic: _SPEED_SECONDS}
 
     def reset(self) -> None:
         self._tracker.reset()
@@ -69,6 +71,7 @@ class DetectingCamera:
         self._tracker = Tracker(naming, _TOP_SPEED)
         self._matcher = FrameMatcher()
         self._newest_image: Any = None
+        self.memory = {source.detections: SPEED_SECONDS}  # images cost nothing until matched
 
     def reset(self) -> None:
         self._tracker.reset()

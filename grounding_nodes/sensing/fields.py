@@ -19,6 +19,7 @@ class FieldsSensor:
     def __init__(self, source: FieldsSource, complain: Complain) -> None:
         self._source = source
         self._complain = complain
+        self.memory: dict[str, float] = {}
         self.reset()
 
     def reset(self) -> None:

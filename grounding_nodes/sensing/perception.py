@@ -62,6 +62,14 @@ class Perception:
                 self._feeds_of.setdefault(topic, []).append(self._feeds[-1])
         self.inputs = [Input(*item) for item in types.items()]
 
+    def memory(self) -> dict[str, float]:
+        """The topics whose earlier messages a bag may skip; see `Sensor.memory`."""
+        return {
+            topic: max(feed.sensor.memory[topic] for feed in feeds)
+            for topic, feeds in self._feeds_of.items()
+            if all(topic in feed.sensor.memory for feed in feeds)
+        }
+
     def take(self, topic: str, message: Any, now: float) -> bool:
         """Use a message that arrived at `now`. True when there is a new scene to publish."""
         previous = self._arrivals.get(topic, now)

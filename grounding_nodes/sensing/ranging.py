@@ -20,7 +20,7 @@ from grounding_nodes.sensing.pixels import to_lab
 from grounding_nodes.sensing.scan import Scan
 from grounding_nodes.sensing.sensor import Floats, Naming, View
 from grounding_nodes.sensing.surfaces import objects_among
-from grounding_nodes.sensing.tracking import Sightings, Tracker
+from grounding_nodes.sensing.tracking import SPEED_SECONDS, Sightings, Tracker
 
 _TOP_SPEED = 4.0  # metres a second: someone running
 _LEAST_BEAMS = 3
@@ -37,6 +37,7 @@ class RangeSensor:
         self._source = source
         self._complain = complain
         self._tracker = Tracker(naming, _TOP_SPEED)
+        self.memory = {source.topic: SPEED_SECONDS}
 
     def reset(self) -> None:
         self._tracker.reset()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -12,12 +13,6 @@ from grounding_nodes.episode import Percept
 
 Point = tuple[float, float, float]
 Floats = NDArray[np.float64]
-
-SPEED_SECONDS = 0.25
-"""Speed is measured over the frames this close to the newest one, and at least the last two.
-
-Every other group comes from the newest frame alone.
-"""
 
 
 @dataclass(frozen=True)
@@ -41,6 +36,13 @@ class View:
 
 
 class Sensor(Protocol):
+    @property
+    def memory(self) -> Mapping[str, float]:
+        """For each costly topic, the seconds before a message on which its groups depend.
+
+        They also depend on the message just before it, however old that is; and ids on them all.
+        """
+
     def take(self, topic: str, message: Any, now: float) -> View | None:
         """The new view, or None if the last one stands. Raises GroundingError on a bad message."""
 

@@ -12,13 +12,16 @@ import numpy as np
 
 from grounding_nodes import limits
 from grounding_nodes.episode import Percept
-from grounding_nodes.sensing.sensor import SPEED_SECONDS, Floats, Naming, View
+from grounding_nodes.sensing.sensor import Floats, Naming, View
 from grounding_nodes.sensing.timeline import Timeline
 
+SPEED_SECONDS = 0.35
+"""Over how long speed is measured: enough to even out the jitter of a box or a cluster."""
 HIDDEN_SECONDS = 2.0
 """For how long an object that is out of sight keeps its id."""
 
-_PATH_FRAMES = 64  # SPEED_SECONDS of a 250 Hz camera
+_PATH_FRAMES = 128  # more than any sensor gives in SPEED_SECONDS
+_STEADY_SECONDS = 0.25  # for about this long, things go on as they were going
 # Each of these differences alone is enough to make a sighting another object.
 _OTHER_COLOUR = 40.0  # CIELAB distance, with lightness halved because shade changes it
 _OTHER_SIZE = math.log(6)  # generous, since an object that comes out of hiding shows only a part
@@ -55,9 +58,9 @@ class _Track:
     def last_seen(self) -> float:
         return self.path[-1][0]
 
-    def move(self, time: float, centre: Floats, previous_frame: float) -> float:
-        """Go to `centre`, and return the speed: NaN if there is no recent sighting to tell it."""
-        while self.path and self.path[0][0] < min(time - SPEED_SECONDS, previous_frame):
+    def move(self, time: float, centre: Floats, since: float) -> float:
+        """Go to `centre`, and return the speed: NaN if it has not been seen `since` that time."""
+        while self.path and self.path[0][0] < since:
             self.path.popleft()
         self.path.append((time, centre))
         then, start = self.path[0]
@@ -68,10 +71,13 @@ class _Track:
 
 
 class Tracker:
-    def __init__(self, naming: Naming, top_speed: float) -> None:
+    def __init__(
+        self, naming: Naming, top_speed: float, speed_seconds: float = SPEED_SECONDS
+    ) -> None:
         """`top_speed` is how fast an object may be going when nothing is known of its motion."""
         self._naming = naming
         self._top_speed = top_speed
+        self._speed_seconds = speed_seconds
         self._numbers = itertools.count(1)  # outlives reset(), so that no id is used twice
         self.reset()
 
@@ -89,9 +95,10 @@ class Tracker:
         labels = sightings.labels or [""] * count
         colours = sightings.groups.get("colour", np.full((count, 3), np.nan))
         tracks = self._identify(sightings, colours, labels, time)
+        since = min(time - self._speed_seconds, previous_frame)
         speeds = np.empty((count, 1))
         for row, track in enumerate(tracks):
-            speeds[row] = track.move(time, sightings.centres[row], previous_frame)
+            speeds[row] = track.move(time, sightings.centres[row], since)
             track.size, track.colour, track.label = sightings.sizes[row], colours[row], labels[row]
         percepts = self._percepts(tracks, {**sightings.groups, "speed": speeds})
         centres = zip(tracks, sightings.centres.tolist(), strict=True)
@@ -142,8 +149,8 @@ class Tracker:
         surprise = np.where([track.has_velocity for track in tracks], 0.5, 1.0) * self._top_speed
         extent = np.maximum.outer([track.size for track in tracks], sizes)
         # The square root keeps a long-hidden object from claiming newcomers far away.
-        reach = extent + (surprise * np.sqrt(elapsed * SPEED_SECONDS))[:, None]
-        staleness = 0.2 * np.minimum((elapsed - elapsed.min()) / SPEED_SECONDS, 1)
+        reach = extent + (surprise * np.sqrt(elapsed * _STEADY_SECONDS))[:, None]
+        staleness = 0.2 * np.minimum((elapsed - elapsed.min()) / _STEADY_SECONDS, 1)
         return miss / np.maximum(reach, 1e-9) * (1 - staleness[:, None]) + staleness[:, None]
 
     def _percepts(self, tracks: list[_Track], groups: dict[str, Floats]) -> list[Percept]:

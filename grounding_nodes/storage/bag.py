@@ -2,62 +2,44 @@
 
 from __future__ import annotations
 
-import re
-import struct
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from rosbags.serde import SerdeError
+import numpy as np
 
 from grounding_nodes.errors import Complain, GroundingError, refuse
-from grounding_nodes.storage.bag_file import BagFile, Channel, unzstd, zstd
+from grounding_nodes.storage.bag_file import CUT_SHORT, BagFile, playing_order, zstd
+from grounding_nodes.storage.bag_folder import FORMATS, METADATA, contents, format_of
 from grounding_nodes.storage.bag_mcap import McapFile
-from grounding_nodes.storage.bag_ros1 import Ros1File, as_ros2
+from grounding_nodes.storage.bag_message import Recorded
 from grounding_nodes.storage.bag_sqlite import SqliteFile
-from grounding_nodes.storage.bag_types import layouts
-from grounding_nodes.storage.bag_writer import BagWriter
-from grounding_nodes.yaml_file import read_yaml
+from grounding_nodes.storage.bag_writer import BagWriter as BagWriter
 
-__all__ = ["Bag", "BagWriter", "is_bag"]
-
-Wanted = Callable[[str, float], bool]
-"""Is asked, with its topic and receive time, whether a message is worth reading."""
-
-_METADATA = "metadata.yaml"
-_FORMATS: dict[str, Callable[[Path, Complain], BagFile]] = {
-    ".mcap": McapFile,
-    ".db3": SqliteFile,
-    ".bag": Ros1File,
-}
-_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # no CDR message begins like this
-_MISFIT = (SerdeError, struct.error, AssertionError, IndexError, OverflowError, ValueError)
+_OPEN_FILES = 3  # of a split bag: a reader may go back for a message of a little while ago
 
 
 def is_bag(path: Path | str) -> bool:
     """Whether to read this as a bag. Any folder counts, so that `Bag` says what it lacks."""
     path = Path(path)
-    return path.is_dir() or path.name == _METADATA or _format_of(path) in _FORMATS
+    return path.is_dir() or path.name == METADATA or format_of(path) in FORMATS
 
 
 class Bag:
-    """Streams a recording's messages, one file at a time. Use one of its iterators at a time.
-
-    `complain` is told of damage that leaves the rest readable.
-    """
+    """Streams a recording's messages. `complain` hears of damage that spares the rest."""
 
     def __init__(self, path: Path | str, complain: Complain = refuse) -> None:
         path = Path(path)
-        self.path = path.parent if path.name == _METADATA else path
+        self.path = path.parent if path.name == METADATA else path
         self.topics: dict[str, str] = {}
         """The type of each topic."""
         self._complain = complain
         self._counts: Counter[str] = Counter()
-        self._resources = ExitStack()
-        self._current: tuple[Path, BagFile] | None = None
+        self._open_files: dict[Path, tuple[BagFile, ExitStack]] = {}
         try:
             self._survey()
         except BaseException:
@@ -71,150 +53,102 @@ class Bag:
         self.close()
 
     def close(self) -> None:
-        self._current = None
-        self._resources.close()
+        while self._open_files:
+            self._close_oldest()
 
     def count(self, topics: Collection[str]) -> int:
         return sum(self._counts[topic] for topic in set(topics))
 
-    def times(self, topics: Collection[str]) -> Iterator[tuple[str, float]]:
-        """The topic and receive time of each message, without reading it."""
+    def recorded(self, topics: Collection[str]) -> Iterator[Recorded]:
+        """The topics' messages in the order of playing, as yet unread."""
         for path in self._paths:
-            for channel, time, _ in self._open(path).records(topics):
-                yield channel.topic, time / 1e9
+            file = self._file(path)
+            channels = {}
+            for number, channel in file.channels.items():
+                if channel.topic in topics and channel.type == self.topics.get(channel.topic):
+                    channels[number] = channel
+                elif channel.topic in topics:
+                    self._complain(f"{path}: skipped {channel.topic} where it has another type")
+            index = file.index[np.isin(file.index[:, 0], list(channels))]
+            for row in playing_order(index[:, 0], index[:, 1]):
+                number, nanoseconds, *place = index[row].tolist()
+                load = partial(self._read, path, *place)
+                yield Recorded(channels[number], nanoseconds / 1e9, path, load, self._complain)
 
-    def messages(
-        self, topics: Collection[str], wanted: Wanted | None = None
-    ) -> Iterator[tuple[str, float, Any]]:
-        """Each message's topic, receive time in seconds and content, in the order of playing."""
-        return self._read(topics, wanted, _deserialize)
+    def messages(self, topics: Collection[str]) -> Iterator[tuple[str, float, Any]]:
+        """Each message's topic, receive time in seconds and content."""
+        for recorded in self.recorded(topics):
+            if (message := recorded.read()) is not None:
+                yield recorded.topic, recorded.time, message
 
     def raw_messages(self, topics: Collection[str]) -> Iterator[tuple[str, float, bytes]]:
         """As `messages`, but serialized as ROS 2 publishes them."""
-        return self._read(topics, None, _to_cdr)
+        for recorded in self.recorded(topics):
+            if (cdr := recorded.cdr()) is not None:
+                yield recorded.topic, recorded.time, cdr
 
-    def _read(
-        self,
-        topics: Collection[str],
-        wanted: Wanted | None,
-        decode: Callable[[Channel, bytes], Any],
-    ) -> Iterator[tuple[str, float, Any]]:
-        for path in self._paths:
-            for channel, nanoseconds, load in self._open(path).records(topics):
-                time = nanoseconds / 1e9
-                if wanted and not wanted(channel.topic, time):
-                    continue
-                try:
-                    content = decode(channel, self._payload(channel, load))
-                except GroundingError as error:
-                    raise GroundingError(f"{path}: cannot read {channel.topic}: {error}") from error
-                except ValueError as error:
-                    self._complain(f"{path}: skipped a message on {channel.topic}: {error}")
-                    continue
-                yield channel.topic, time, content
-
-    def _payload(self, channel: Channel, load: Callable[[], bytes]) -> bytes:
-        if channel.serialization not in ("cdr", "ros1"):
-            raise GroundingError(f"it is serialized as {channel.serialization!r}, not as CDR")
-        if channel.type != self.topics.get(channel.topic):
-            raise ValueError("its type is not that of the topic's other messages")
-        data = load()
-        return unzstd(data) if data.startswith(_ZSTD_MAGIC) else data
+    def _read(self, path: Path, *place: int) -> bytes:
+        return self._file(path).read(*place)
 
     def _survey(self) -> None:
-        self._paths, listed = _contents(self.path) if self.path.is_dir() else ([self.path], [])
+        self._paths, listed = contents(self.path) if self.path.is_dir() else ([self.path], [])
         # Compressed files are not unpacked merely to count what their metadata has counted.
         if not (listed and len(self._paths) > 1 and self._paths[0].suffix == ".zstd"):
             listed = [
-                (channel.topic, channel.type, count)
-                for path in self._paths
-                for channel, count in self._open(path).counts.items()
+                (channel.topic, channel.type, int(np.count_nonzero(file.index[:, 0] == number)))
+                for file in map(self._file, self._paths)
+                for number, channel in file.channels.items()
             ]
         for topic, message_type, count in listed:
             if not self._counts[topic]:
                 self.topics[topic] = message_type
             self._counts[topic] += count
 
-    def _open(self, path: Path) -> BagFile:
-        if self._current and self._current[0] == path:
-            return self._current[1]
-        self.close()
-        try:
-            if _format_of(path) not in _FORMATS:
-                path.stat()
-                raise GroundingError("a bag is a folder, or a .mcap, .db3 or .bag file")
-            readable = self._unpacked(path) if path.suffix == ".zstd" else path
-            file = _FORMATS[_format_of(path)](
-                readable, lambda why: self._complain(f"{path}: {why}")
-            )
-        except OSError as error:
-            raise GroundingError(f"cannot read {path}: {error.strerror}") from error
-        except GroundingError as error:
-            raise GroundingError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
-        self._current = path, self._resources.enter_context(closing(file))
-        return file
+    def _file(self, path: Path) -> BagFile:
+        if path not in self._open_files and len(self._open_files) == _OPEN_FILES:
+            self._close_oldest()
+        self._open_files[path] = self._open_files.pop(path, None) or self._open(path)
+        return self._open_files[path][0]
 
-    def _unpacked(self, path: Path) -> Path:
-        copy = Path(self._resources.enter_context(TemporaryDirectory()), path.stem)
-        with zstd.open(path) as packed, copy.open("wb") as unpacked:
+    def _close_oldest(self) -> None:
+        _, resources = self._open_files.pop(next(iter(self._open_files)))
+        resources.close()
+
+    def _open(self, path: Path) -> tuple[BagFile, ExitStack]:
+        faults: list[str] = []
+        with ExitStack() as resources:
             try:
-                while block := packed.read1(2**20):
-                    unpacked.write(block)
-            except (EOFError, zstd.ZstdError):
-                self._complain(f"{path}: its compressed data is damaged or was cut short")
-        return copy
+                path.open("rb").close()  # for the system's own word on why it cannot be read
+                readable = path
+                if path.suffix == ".zstd":
+                    readable = Path(resources.enter_context(TemporaryDirectory()), path.stem)
+                    _unpack(path, readable, faults.append)
+                file = resources.enter_context(closing(_reader(readable, faults.append)))
+            except OSError as error:
+                raise GroundingError(f"cannot read {path}: {error.strerror}") from error
+            except GroundingError as error:
+                raise GroundingError(f"{path}: {error}") from error
+            for fault in set(faults):
+                self._complain(f"{path}: {fault}")
+            return file, resources.pop_all()
 
 
-def _format_of(path: Path) -> str:
-    return Path(path.name.removesuffix(".zstd")).suffix.lower()
+def _reader(path: Path, complain: Complain) -> BagFile:
+    if format_of(path) == ".mcap":
+        return McapFile(path, complain)
+    if format_of(path) == ".db3":
+        return SqliteFile(path, complain)
+    if format_of(path) == ".bag":
+        from grounding_nodes.storage.bag_ros1 import Ros1File
+
+        return Ros1File(path)
+    raise GroundingError("a bag is a folder, or a .mcap, .db3 or .bag file")
 
 
-def _contents(folder: Path) -> tuple[list[Path], list[tuple[str, str, int]]]:
-    """A folder's files in order and, if its metadata tells, each topic's type and count."""
-    try:
-        about = read_yaml(folder / _METADATA).mapping()["rosbag2_bagfile_information"].mapping()
-        paths = [folder / Path(name.text()).name for name in about["relative_file_paths"].items()]
-        topics = []
-        for entry in about["topics_with_message_count"].items():
-            topic, count = (entry.mapping()[key] for key in ("topic_metadata", "message_count"))
-            name, message_type = (topic.mapping()[key].text() for key in ("name", "type"))
-            topics.append((name, message_type, int(count.number())))
-        if paths:
-            return paths, topics
-    except (GroundingError, KeyError):
-        pass  # a recorder writes its metadata last, so one that died leaves none
-    return _files_in(folder), []
-
-
-def _files_in(folder: Path) -> list[Path]:
-    try:
-        paths = {path for path in folder.iterdir() if not path.name.startswith(".")}
-    except OSError as error:
-        raise GroundingError(f"cannot read {folder}: {error.strerror}") from error
-    files = [
-        path
-        for path in paths
-        if _format_of(path) in _FORMATS
-        and not (path.suffix == ".zstd" and path.with_suffix("") in paths)  # still being packed
-    ]
-    if not files:
-        raise GroundingError(f"{folder} is not a bag: it holds no .mcap, .db3 or .bag file")
-    files.sort(key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name))
-    # A recorder that died just as it began a new file leaves that one empty.
-    return [path for path in files if not path.is_file() or path.stat().st_size] or files
-
-
-def _deserialize(channel: Channel, data: bytes) -> Any:
-    for store in layouts(channel):
-        read = store.deserialize_ros1 if channel.serialization == "ros1" else store.deserialize_cdr
+def _unpack(source: Path, target: Path, complain: Complain) -> None:
+    with zstd.open(source) as packed, target.open("wb") as unpacked:
         try:
-            return read(memoryview(data), channel.type)
-        except _MISFIT:
-            continue
-    raise ValueError(f"it is not a whole {channel.type}")
-
-
-def _to_cdr(channel: Channel, data: bytes) -> bytes:
-    if channel.serialization == "cdr":
-        return data
-    return as_ros2(_deserialize(channel, data), channel.type)
+            while block := packed.read1(2**20):
+                unpacked.write(block)
+        except (EOFError, zstd.ZstdError):
+            complain(CUT_SHORT)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,12 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 if sys.version_info >= (3, 14):
-    from compression import zstd
+    from compression import zstd as zstd
 else:
-    from backports import zstd
+    from backports import zstd as zstd
 
-__all__ = ["MAX_RECORD_BYTES", "BagFile", "Channel", "Record", "playing_order", "unzstd", "zstd"]
-
+CUT_SHORT = "it is damaged or was cut short; reading the messages that are whole"
 MAX_RECORD_BYTES = 512 * 2**20
 """For one message or chunk, unpacked."""
 
@@ -35,15 +33,13 @@ class Channel:
     is_idl: bool = False
 
 
-Record = tuple[Channel, int, Callable[[], bytes]]
-"""A message's channel, its receive time in nanoseconds, and a way to read its bytes."""
-
-
 class BagFile(Protocol):
-    @property
-    def counts(self) -> Mapping[Channel, int]: ...
+    channels: dict[int, Channel]
+    index: NDArray[np.int64]
+    """A row for each message, as written: its channel, its time in nanoseconds, and its place."""
 
-    def records(self, topics: Collection[str]) -> Iterator[Record]: ...
+    def read(self, *place: int) -> bytes:
+        """One message. Raises ValueError if that part of the file is damaged."""
 
     def close(self) -> None: ...
 

@@ -10,9 +10,8 @@ import io
 import struct
 import zlib
 from array import array
-from collections import Counter
-from collections.abc import Collection, Iterator
-from functools import lru_cache, partial
+from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,10 +20,9 @@ import numpy as np
 
 from grounding_nodes.errors import Complain, GroundingError
 from grounding_nodes.storage.bag_file import (
+    CUT_SHORT,
     MAX_RECORD_BYTES,
     Channel,
-    Record,
-    playing_order,
     unzstd,
 )
 
@@ -41,7 +39,7 @@ class McapFile:
     def __init__(self, path: Path, complain: Complain) -> None:
         self._file = path.open("rb")
         self._schemas: dict[int, tuple[str, str, str]] = {}
-        self._channels: dict[int, Channel] = {}
+        self.channels: dict[int, Channel] = {}
         self._found = array("q")  # for each message: channel, time, chunk, offset
         # A few, since chunks may overlap in time.
         self._chunk = lru_cache(maxsize=4)(self._open_chunk)
@@ -49,21 +47,24 @@ class McapFile:
             if self._file.read(len(_MAGIC)) != _MAGIC:
                 raise GroundingError("it is not an MCAP file")
             if not self._scan():
-                complain("it is damaged or was cut short; reading the messages that are whole")
+                complain(CUT_SHORT)
         except BaseException:
             self.close()
             raise
-        self._index = np.frombuffer(self._found, np.int64).reshape(-1, 4)
-        self.counts: Counter[Channel] = Counter()
-        for number, channel in self._channels.items():
-            self.counts[channel] += int(np.count_nonzero(self._index[:, 0] == number))
+        self.index = np.frombuffer(self._found, np.int64).reshape(-1, 4)
 
-    def records(self, topics: Collection[str]) -> Iterator[Record]:
-        numbers = [number for number, channel in self._channels.items() if channel.topic in topics]
-        index = self._index[np.isin(self._index[:, 0], numbers)]
-        for row in playing_order(index[:, 0], index[:, 1]):
-            number, time, chunk, offset = index[row].tolist()
-            yield self._channels[number], time, partial(self._message, chunk, offset)
+    def read(self, *place: int) -> bytes:
+        chunk, offset = place
+        try:
+            stream, base, _ = self._chunk(chunk)
+            stream.seek(base + offset)
+            kind, length = _RECORD_HEAD.unpack(stream.read(_RECORD_HEAD.size))
+            if kind != _MESSAGE:
+                raise ValueError
+            stream.seek(_MESSAGE_HEAD.size, io.SEEK_CUR)
+            return _read(stream, length - _MESSAGE_HEAD.size)
+        except (*_DAMAGE, OSError) as error:
+            raise ValueError("its chunk is damaged") from error
 
     def close(self) -> None:
         self._chunk.cache_clear()
@@ -99,7 +100,7 @@ class McapFile:
 
     def _scan_chunk(self, chunk: int, indexes: list[bytes]) -> None:
         numbers = [int.from_bytes(index[:2], "little") for index in indexes]
-        if numbers and all(number in self._channels for number in numbers):
+        if numbers and all(number in self.channels for number in numbers):
             entries = [
                 (offset, number, time)
                 for number, index in zip(numbers, indexes, strict=True)
@@ -127,7 +128,7 @@ class McapFile:
             if name.count("/") == 1:  # as ROS 1 spells it
                 name = name.replace("/", "/msg/")
             is_idl = language.endswith("idl")
-            self._channels[number] = Channel(topic, name, serialization, definition, is_idl)
+            self.channels[number] = Channel(topic, name, serialization, definition, is_idl)
 
     def _open_chunk(self, start: int) -> tuple[BinaryIO, int, int]:
         """A stream that holds the chunk's records, where they begin in it, and their size."""
@@ -149,18 +150,6 @@ class McapFile:
         if len(records) != size or checksum not in (0, zlib.crc32(records)):
             raise ValueError("its chunk is damaged")
         return io.BytesIO(records), 0, size
-
-    def _message(self, chunk: int, offset: int) -> bytes:
-        try:
-            stream, base, _ = self._chunk(chunk)
-            stream.seek(base + offset)
-            kind, length = _RECORD_HEAD.unpack(stream.read(_RECORD_HEAD.size))
-            if kind != _MESSAGE:
-                raise ValueError
-            stream.seek(_MESSAGE_HEAD.size, io.SEEK_CUR)
-            return _read(stream, length - _MESSAGE_HEAD.size)
-        except (*_DAMAGE, OSError) as error:
-            raise ValueError("its chunk is damaged") from error
 
 
 def _walk(stream: BinaryIO, start: int, end: int) -> Iterator[tuple[int, int, int]]:

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+import io
 import struct
-from collections import Counter
-from collections.abc import Collection, Iterator
-from functools import partial
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 import numpy as np
 from rosbags.interfaces import Nodetype
 from rosbags.rosbag1 import Reader
+from rosbags.rosbag1.reader import Header, RecordType, read_bytes, read_uint32
 from rosbags.serde import SerdeError
 from rosbags.typesys.store import Typestore
 
-from grounding_nodes.errors import Complain, GroundingError
-from grounding_nodes.storage.bag_file import Channel, Record
+from grounding_nodes.errors import GroundingError
+from grounding_nodes.storage.bag_file import Channel
 from grounding_nodes.storage.bag_types import known_type
 
 # vision_msgs renamed one field in ROS 2, and moved others into parts of their own.
@@ -27,9 +27,7 @@ _NEW_PARTS = ("vision_msgs/msg/ObjectHypothesis", "vision_msgs/msg/Point2D")
 class Ros1File:
     """On damaged files the library raises errors of many kinds, so all are caught here."""
 
-    def __init__(self, path: Path, complain: Complain) -> None:
-        self._complain = complain
-        path.open("rb").close()  # for the system's own word on why it cannot be read
+    def __init__(self, path: Path) -> None:
         self._reader = Reader(path)
         try:
             self._reader.open()
@@ -37,26 +35,39 @@ class Ros1File:
             raise GroundingError(
                 "it is not a whole ROS 1 bag; if its recorder died, run `rosbag reindex` on it"
             ) from error
-        self._channels = {
+        self.channels = {
             link.id: Channel(f"/{link.topic.lstrip('/')}", link.msgtype, "ros1", link.msgdef.data)
             for link in self._reader.connections
         }
-        self.counts: Counter[Channel] = Counter()
-        for link in self._reader.connections:
-            self.counts[self._channels[link.id]] += link.msgcount
+        entries = sorted(
+            (entry.chunk_pos, entry.offset, number, entry.time)
+            for number, index in self._reader.indexes.items()
+            for entry in index
+        )
+        self.index = np.array(entries, np.int64).reshape(-1, 4)[:, [2, 3, 0, 1]]
+        self._chunk = lru_cache(maxsize=4)(self._unpack_chunk)
 
-    def records(self, topics: Collection[str]) -> Iterator[Record]:
-        links = [
-            link for link in self._reader.connections if self._channels[link.id].topic in topics
-        ]
+    def read(self, *place: int) -> bytes:
+        chunk, offset = place
         try:
-            for link, time, data in self._reader.messages(links) if links else ():
-                yield self._channels[link.id], time, partial(bytes, data)
-        except Exception:
-            self._complain("it is damaged; reading the messages that come before the damage")
+            records = io.BytesIO(self._chunk(chunk))
+            records.seek(offset)
+            while True:  # a connection's record may stand before its first message
+                kind = Header.read(records).get_uint8("op")
+                data = read_bytes(records, read_uint32(records))
+                if kind == RecordType.MSGDATA:
+                    return data
+        except Exception as error:
+            raise ValueError("its chunk is damaged") from error
 
     def close(self) -> None:
+        self._chunk.cache_clear()
         self._reader.close()
+
+    def _unpack_chunk(self, position: int) -> bytes:
+        chunk, file = self._reader.chunks[position], cast(BinaryIO, self._reader.bio)
+        file.seek(chunk.datapos)
+        return chunk.decompressor(read_bytes(file, chunk.datasize))
 
 
 def as_ros2(message: Any, type_name: str) -> bytes:

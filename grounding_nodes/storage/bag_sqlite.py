@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import sqlite3
 from array import array
-from collections import Counter
-from collections.abc import Collection, Iterator
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from grounding_nodes.errors import Complain, GroundingError
-from grounding_nodes.storage.bag_file import Channel, Record, playing_order
+from grounding_nodes.storage.bag_file import CUT_SHORT, Channel
 
 
 class SqliteFile:
@@ -20,26 +17,22 @@ class SqliteFile:
         # After a crash the newest messages are in the write-ahead log. Otherwise "immutable"
         # keeps SQLite from making files beside the bag.
         mode = "mode=ro" if Path(f"{path.resolve()}-wal").exists() else "immutable=1"
-        path.open("rb").close()  # for the system's own word on why it cannot be read
         self._database = sqlite3.connect(
             f"{path.resolve().as_uri()}?{mode}", uri=True, check_same_thread=False
         )
         try:
-            self._channels = self._read_channels()
-            self._index = np.frombuffer(self._read_index(complain), np.int64).reshape(-1, 3)
+            self.channels = self._read_channels()
+            self.index = np.frombuffer(self._read_index(complain), np.int64).reshape(-1, 3)
         except BaseException:
             self.close()
             raise
-        self.counts: Counter[Channel] = Counter()
-        for number, channel in self._channels.items():
-            self.counts[channel] += int(np.count_nonzero(self._index[:, 0] == number))
 
-    def records(self, topics: Collection[str]) -> Iterator[Record]:
-        numbers = [number for number, channel in self._channels.items() if channel.topic in topics]
-        index = self._index[np.isin(self._index[:, 0], numbers)]
-        for row in playing_order(index[:, 0], index[:, 1]):
-            number, time, row_id = index[row].tolist()
-            yield self._channels[number], time, partial(self._message, row_id)
+    def read(self, *place: int) -> bytes:
+        try:
+            query = "SELECT CAST(data AS BLOB) FROM messages WHERE id = ?"
+            return bytes(self._database.execute(query, place).fetchone()[0])
+        except (sqlite3.Error, TypeError) as error:
+            raise ValueError("its part of the database is damaged") from error
 
     def close(self) -> None:
         self._database.close()
@@ -69,12 +62,5 @@ class SqliteFile:
             for row in self._database.execute("SELECT topic_id, timestamp, id FROM messages"):
                 index.fromlist(list(row))
         except (sqlite3.Error, TypeError):
-            complain("it is damaged or was cut short; reading the messages that are whole")
+            complain(CUT_SHORT)
         return index
-
-    def _message(self, row_id: int) -> bytes:
-        try:
-            query = "SELECT CAST(data AS BLOB) FROM messages WHERE id = ?"
-            return bytes(self._database.execute(query, (row_id,)).fetchone()[0])
-        except (sqlite3.Error, TypeError) as error:
-            raise ValueError("its part of the database is damaged") from error

@@ -145,7 +145,8 @@ def noetic_detections(stamp):
     """BALL, as class 37, in the layout of ROS 1's vision_msgs; and the store that defines it."""
     store = get_typestore(Stores.ROS1_NOETIC)
     for name, fields in {
-        "ObjectHypothesisWithPose": "int64 id; float64 score; geometry_msgs/PoseWithCovariance pose",
+        "ObjectHypothesisWithPose": "int64 id; float64 score; "
+        "geometry_msgs/PoseWithCovariance pose",
         "BoundingBox2D": "geometry_msgs/Pose2D center; float64 size_x; float64 size_y",
         "Detection2D": "Header header; ObjectHypothesisWithPose[] results; BoundingBox2D bbox; "
         "sensor_msgs/Image source_img",

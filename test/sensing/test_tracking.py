@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from grounding_nodes.sensing.config import ImageSource
-from grounding_nodes.sensing.sensor import SPEED_SECONDS, Naming
+from grounding_nodes.sensing.sensor import Naming
 from grounding_nodes.sensing.tracking import Sightings, Tracker, _cheapest_pairs
 from test.sensing import scenes
 from test.sensing.messages import Rig, image, nearest
@@ -89,5 +89,6 @@ def test_the_last_frames_alone_decide_the_groups(rate):
             percepts = rig.see(frames[index], times[index])
         return [each.groups for each in percepts]
 
-    recent = np.flatnonzero(times >= min(times[-1] - SPEED_SECONDS, times[-2]))
+    [seconds] = Rig(ImageSource("/image")).perception.memory().values()
+    recent = np.flatnonzero(times >= min(times[-1] - seconds, times[-2]))
     assert groups_after([0, 1, *recent]) == groups_after(recent) == groups_after(range(20))

@@ -70,9 +70,9 @@ def expected(messages):
     return [(topic, time, serialize(message)) for topic, time, message in messages]
 
 
-def film(frames, side=300):
-    pixels = np.random.default_rng(0).integers(256, size=(side, side, 3), dtype=np.uint8)
-    return [("/image", 1.0 + frame, image(pixels, 1.0 + frame)) for frame in range(frames)]
+def film(frames):
+    pixels = np.random.default_rng(0).integers(256, size=(frames, 300, 300, 3), dtype=np.uint8)
+    return [("/image", time, image(frame, time)) for time, frame in enumerate(pixels, start=1)]
 
 
 @pytest.mark.parametrize("storage", STORAGES)
@@ -89,16 +89,14 @@ def test_a_bag_reads_as_a_folder_or_a_lone_file(tmp_path, storage, compression):
 
 
 @pytest.mark.parametrize("storage", STORAGES)
-def test_topics_counts_and_times_come_without_reading_messages(tmp_path, storage):
+def test_messages_can_be_listed_first_and_read_later(tmp_path, storage):
     record(tmp_path / "bag", TALK + LATER, storage)
     with Bag(tmp_path / "bag") as bag:
         assert bag.topics["/heat"] == "sensor_msgs/msg/Temperature"
         assert (bag.count(["/utterance", "/absent"]), bag.count([])) == (2, 0)
-        assert list(bag.times(["/utterance"])) == [("/utterance", 1.0), ("/utterance", 2.0)]
         assert list(bag.messages([])) == []
-        assert [m.data for *_, m in bag.messages(bag.topics, lambda _, time: time > 1.5)] == [
-            "blue"
-        ]
+        red, blue = bag.recorded(["/utterance"])
+        assert (blue.time, blue.read().data, red.read().data) == (2.0, "blue", "red")
         assert list(bag.raw_messages(["/heat"])) == expected(TALK[1:])
 
 
@@ -219,7 +217,7 @@ def test_topics_written_one_after_another_are_played_by_time(topics):
     ],
 )
 def test_a_file_cut_short_gives_the_messages_that_are_whole(tmp_path, storage, compression):
-    frames, complaints = film(20, side=600 if compression != CompressionMode.NONE else 300), []
+    frames, complaints = film(20), []
     file = record(tmp_path / "bag", frames, storage, compression)
     file.write_bytes(file.read_bytes()[: file.stat().st_size * 3 // 4])
     (tmp_path / "bag" / "metadata.yaml").unlink()

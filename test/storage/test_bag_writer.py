@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +17,7 @@ SAID = build("grounding/msg/Utterance", {"text": "red"})
 def test_another_reader_opens_it_by_its_own_definitions(tmp_path):
     with BagWriter(tmp_path / "bag") as writer:
         writer.write("/said", SAID.__msgtype__, 5, serialize(SAID))
-    assert sorted(os.listdir(tmp_path / "bag")) == ["bag.db3", "metadata.yaml"]
+    assert sorted(path.name for path in tmp_path.glob("bag/*")) == ["bag.db3", "metadata.yaml"]
     with AnyReader([tmp_path / "bag"]) as reader:
         [(link, time, data)] = reader.messages()
         assert (link.topic, time, reader.deserialize(data, link.msgtype).text) == (
