@@ -45,7 +45,7 @@ def demo(args: Namespace) -> None:
 
         state = args.state or Path(scratch)
         nodes: dict[str, Parameters] = {
-            "simulator_node": {"seed": args.seed},
+            "simulator_node": {"seed": args.seed, "autostart": False},
             "sensor_node": {"sensors": SENSORS_FILE},
             "grounding_node": {"state": state},
             "chat_node": {"state": state, "world": WORLD_FILE},
@@ -68,6 +68,10 @@ def demo(args: Namespace) -> None:
 
 
 def _watch_lessons(client: Client, truth: SceneWatch, state: Path, supervisor: Supervisor) -> None:
+    from std_msgs.msg import Empty
+
+    from grounding_nodes.ros import qos
+
     say("A robot that knows no colour or size word watches a room through a camera.")
     say(
         f"An operator says {LESSONS} things, mostly while pointing, and mostly about what is there."
@@ -83,6 +87,9 @@ def _watch_lessons(client: Client, truth: SceneWatch, state: Path, supervisor: S
                 advance(client.lexicon.episodes / LESSONS if client.lexicon else 0.0)
                 time.sleep(0.1)
 
+        # Once percepts reach this process, a recorder in it will miss nothing.
+        wait_until(client.view.scene, "the camera")
+        client.advertise(Empty, "room/start", qos.latched()).publish(Empty())
         wait_until(truth.scene, "the lessons")
         time.sleep(0.5)  # the last utterances are being stored
         wait_until(lambda: _is_fitted(client, state), "the lexicon")

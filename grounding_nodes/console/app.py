@@ -36,7 +36,9 @@ def run_console(client: Client) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise GroundingError("the console needs a terminal; scripts can use `ros2 topic pub`")
     deadline = time.monotonic() + DISCOVERY_SECONDS
-    while time.monotonic() < deadline and not all(map(client.serves, ("suggest", "resolve"))):
+    while time.monotonic() < deadline and not (
+        client.serves("suggest") and client.serves("resolve") and client.lexicon
+    ):
         time.sleep(0.05)
     _Console(client).run()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import cmath
 import math
 import random
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -66,9 +67,11 @@ class Room:
         self.temperature = 21.0
         self.settled = False
         self._random = random.Random(seed)
+        self._colours = self._dealt(PAINTS)
+        self._sizes = self._dealt(RADII)
         self._until_arrival = ARRIVAL_SECONDS
         for _ in range(VISITORS):
-            self._admit(self._random.choice(list(PAINTS)))
+            self._admit(next(self._colours))
 
     def step(self) -> None:
         """Move on by one camera frame."""
@@ -83,7 +86,7 @@ class Room:
         if self._until_arrival <= 0 and not self.settled:
             self._until_arrival = ARRIVAL_SECONDS
             del self.robots[0]
-            self._admit(self._random.choice(list(PAINTS)))
+            self._admit(next(self._colours))
 
     def settle(self) -> None:
         """From now on, hold one robot of each colour, with the red one parked behind the desk."""
@@ -96,9 +99,14 @@ class Room:
                 behind = desk.centre - (desk.half_size.imag + red.radius + 2 * CLEARANCE) * 1j
                 self.robots.append(red.moved(behind, 0j))
 
+    def _dealt(self, kinds: Collection[str]) -> Iterator[str]:
+        """As from a pack of cards, so that no kind stays away for long."""
+        while True:
+            yield from self._random.sample(list(kinds), len(kinds))
+
     def _admit(self, colour: str) -> None:
         chance = self._random
-        size = chance.choice(list(RADII))
+        size = next(self._sizes)
         radius = RADII[size] * chance.gauss(1, 0.05)
         position = 0j
         while not self._is_free(position, radius):

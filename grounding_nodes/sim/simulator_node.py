@@ -8,7 +8,7 @@ from collections import deque
 from grounding import msg
 from rcl_interfaces.msg import IntegerRange
 from sensor_msgs.msg import Image, Temperature
-from std_msgs.msg import Header
+from std_msgs.msg import Empty, Header
 
 from grounding_nodes.episode import Percept
 from grounding_nodes.ros import qos
@@ -35,6 +35,9 @@ class SimulatorNode(SuiteNode):
         self._lessons_left = self.parameter(
             "lessons", LESSONS, "How many utterances the operator gives.", integer_range=natural
         )
+        self._may_begin = self.parameter(
+            "autostart", True, "Whether to begin without waiting for a message on room/start."
+        )
         self._room, self._camera, self._operator = Room(seed), Camera(seed), Operator(seed)
         self._has_begun = False
         self._shown: deque[tuple[float, list[Robot]]] = deque(maxlen=30)
@@ -44,8 +47,12 @@ class SimulatorNode(SuiteNode):
         self._truth = self.advertise(msg.PerceptArray, "room/truth", qos.stream())
         self._utterances = self.advertise(msg.Utterance, "utterance_stamped", qos.talk())
         self.listen(msg.PerceptArray, "percepts", qos.sensor_input(), self._teach, streams=True)
+        self.listen(Empty, "room/start", qos.latched(), self._allow_beginning)
         self.every(FRAME_SECONDS, self._show)
         self.every(1.0, self._measure_temperature)
+
+    def _allow_beginning(self, _: Empty) -> None:
+        self._may_begin = True
 
     def _header(self) -> Header:
         return Header(stamp=self.get_clock().now().to_msg(), frame_id="camera")
@@ -74,7 +81,7 @@ class SimulatorNode(SuiteNode):
     def _teach(self, percepts: msg.PerceptArray) -> None:
         stamp = seconds_from_ros(percepts.header.stamp)
         robots = next((robots for at, robots in self._shown if abs(at - stamp) < 1e-4), None)
-        if robots and self._lessons_left and self._is_heard():
+        if robots and self._lessons_left and self._may_begin and self._is_heard():
             self._has_begun = True
             self._lessons_left -= 1
             scene = scene_from_ros(percepts, self.health.complain)

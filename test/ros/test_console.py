@@ -34,7 +34,7 @@ class Terminal:
         with suppress(pexpect.TIMEOUT, pexpect.EOF):
             while True:
                 self._stream.feed(self.child.read_nonblocking(65536, timeout=0.02))
-        return "\n".join(self.screen.display)
+        return "\n".join(row.rstrip() + " " for row in self.screen.display if row.strip())
 
     def shows(self, words, after=""):
         self.child.send(after)
@@ -45,7 +45,7 @@ class Terminal:
 
     def leave(self):
         self.child.sendeof()
-        until(lambda: self.text() and not self.child.isalive(), PATIENCE)
+        until(lambda: self.text() is not None and not self.child.isalive(), PATIENCE)
         assert "Traceback" not in self.text()
         return self.child.exitstatus
 
