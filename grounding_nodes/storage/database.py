@@ -6,6 +6,7 @@ locks of every connection in the process.
 
 from __future__ import annotations
 
+import errno
 import os
 import sqlite3
 import threading
@@ -52,14 +53,15 @@ INSERT INTO revision (part) VALUES ('evidence'), ('language');
 class Database:
     """One connection, which threads may share. Every fault is a `GroundingError`."""
 
-    def __init__(self, folder: Path, writable: bool) -> None:
+    def __init__(self, folder: Path, writable: bool, salvaging: bool = False) -> None:
         self.path = folder / FILE_NAME
         self._writable = writable
+        self._salvaging = salvaging
         self._turn = threading.RLock()
         with explained(self.path):
             if writable:
                 _create_if_missing(self.path)
-            self._open()
+            self._connection = self._open()
 
     def close(self) -> None:
         with self._turn:
@@ -67,8 +69,10 @@ class Database:
 
     def read(self, query: str, parameters: Sequence[Any] = ()) -> list[Any]:
         with self._turn, explained(self.path):
-            if not self._writable and _inode(self.path) != self._inode:
-                self._open()  # the state was created, or replaced, after this reader started
+            # The state may have been created or replaced since this reader last looked.
+            if not self._writable and (self._lockless or _inode(self.path) != self._inode):
+                stale, self._connection = self._connection, self._open()
+                stale.close()
             return self._connection.execute(query, parameters).fetchall()
 
     @contextmanager
@@ -83,17 +87,18 @@ class Database:
                 self._connection.execute("BEGIN IMMEDIATE")
                 yield self._connection
 
-    def _open(self) -> None:
-        inode = _inode(self.path)
+    def _open(self) -> sqlite3.Connection:
+        inode, lockless = _inode(self.path), False
         if inode is None:
             _refuse_orphaned_log(self.path)
-            self._connection = sqlite3.connect(":memory:", check_same_thread=False)
-            self._connection.executescript(_SCHEMA)
+            connection = sqlite3.connect(":memory:", check_same_thread=False)
+            connection.executescript(_SCHEMA)
         elif self._writable:
-            self._connection = _open_for_writing(self.path)
+            connection = _open_for_writing(self.path)
         else:
-            self._connection = _open_for_reading(self.path)
-        self._inode = inode
+            connection, lockless = _open_for_reading(self.path, self._salvaging)
+        self._inode, self._lockless = inode, lockless
+        return connection
 
 
 def _inode(path: Path) -> int | None:
@@ -138,42 +143,49 @@ def _connect(path: Path, options: str) -> sqlite3.Connection:
     )
 
 
-def _open_for_reading(path: Path) -> sqlite3.Connection:
+def _open_for_reading(path: Path, salvaging: bool = False) -> tuple[sqlite3.Connection, bool]:
+    """The connection, and whether it does without locks and so will not see later changes.
+
+    Connections share an index of the log in a file. It cannot be made on a read-only or full
+    disk, and if a user who cannot write made it, writers could not use it. While it is absent no
+    writer is running, so reading without it is safe.
+    """
     if path.stat().st_size == 0:
         raise damaged(path, "it is empty")
-    try:
-        return _checked(path, _connect(path, "mode=ro"))
-    except sqlite3.OperationalError as error:
-        if "locked" in str(error):
-            raise
-    # Readers share an index of the log in a file, which a read-only or full disk cannot create.
-    # No writer is running, or that file would be there, so it is safe to read without locks.
-    if not _has_log(path):
-        return _checked(path, _connect(path, "immutable=1"))
-    connection = _connect(path, "mode=ro&vfs=unix-none")
-    connection.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the index in memory
-    return _checked(path, connection)
+    if os.access(path, os.W_OK) or path.with_name(f"{path.name}-shm").exists():
+        try:
+            return _checked(path, _connect(path, "mode=ro"), salvaging), False
+        except sqlite3.OperationalError as error:
+            if "locked" in str(error):
+                raise
+    connection = _connect(path, "mode=ro&vfs=unix-none" if _has_log(path) else "immutable=1")
+    connection.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the log's index in memory
+    return _checked(path, connection, salvaging), True
 
 
 def _open_for_writing(path: Path) -> sqlite3.Connection:
     # A read-only connection looks first: closing a writable one would fold the log into the file.
-    with closing(_open_for_reading(path)) as reader:
+    with closing(_open_for_reading(path)[0]) as reader:
         if reader.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise damaged(path, "its pages do not fit together")
+    if not os.access(path, os.W_OK):
+        raise OSError(errno.EROFS, "read-only")
     with ExitStack() as on_fault:
         connection = on_fault.enter_context(closing(_connect(path, "mode=rw")))
         # The default for logs, NORMAL, can lose the last commits in a power cut.
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA journal_mode = WAL")  # a backup may have been made without it
-        # SQLite opens a read-only file without a word; fail now, before anything is taught.
+        # SQLite opens a read-only log without a word; fail now, before anything is taught.
         connection.executescript("BEGIN IMMEDIATE; DELETE FROM revision WHERE 0; ROLLBACK")
         on_fault.pop_all()
     return connection
 
 
-def _checked(path: Path, connection: sqlite3.Connection) -> sqlite3.Connection:
+def _checked(path: Path, connection: sqlite3.Connection, salvaging: bool) -> sqlite3.Connection:
     with ExitStack() as on_fault:
         on_fault.callback(connection.close)
+        if salvaging:
+            connection.execute("PRAGMA writable_schema = ON")  # lets a truncated file be read
         [application] = connection.execute("PRAGMA application_id").fetchone()
         [version] = connection.execute("PRAGMA user_version").fetchone()
         if application != APPLICATION_ID:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from grounding_nodes.episode import Episode
-from grounding_nodes.lexicon.words import text_without
+from grounding_nodes.lexicon.words import without_word
 from grounding_nodes.storage.keys import DIGEST_BYTES, EditedEpisode, episode_key
 from grounding_nodes.storage.records import Event, ForgetGroup, ForgetWord
 
@@ -34,7 +34,7 @@ def exported(
 
 def _without(episode: Episode, forgetting: ForgetWord | ForgetGroup) -> Episode:
     if isinstance(forgetting, ForgetWord):
-        return replace(episode, text=text_without(episode.text, forgetting.word))
+        return replace(episode, text=without_word(episode.text, forgetting.word))
     scene, group = episode.scene, forgetting.group
     groups = {name: values for name, values in scene.groups.items() if name != group}
     periods = {name: periods for name, periods in scene.periods.items() if name != group}

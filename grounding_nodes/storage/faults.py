@@ -31,10 +31,14 @@ _BY_ERRNO = {
 }
 
 
-def damaged(path: Path, cause: object) -> GroundingError:
-    return GroundingError(
+class DamageError(GroundingError):
+    """The database, or a part of it, cannot be read."""
+
+
+def damaged(path: Path, cause: object) -> DamageError:
+    return DamageError(
         f"{path} is damaged ({cause}) and was left as it is; restore the folder from a copy, "
-        "or move it aside to start afresh"
+        "or `grounding export` what is still readable and learn that into a new one"
     )
 
 

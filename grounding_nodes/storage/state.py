@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from grounding_nodes.episode import Episode
-from grounding_nodes.errors import GroundingError
+from grounding_nodes.errors import Complain, GroundingError
 from grounding_nodes.storage.database import Database
 from grounding_nodes.storage.export import exported
-from grounding_nodes.storage.faults import damaged, explained
+from grounding_nodes.storage.faults import DamageError, damaged, explained
 from grounding_nodes.storage.folder import claimed
 from grounding_nodes.storage.keys import Repeats, digest, episode_key, keyed
 from grounding_nodes.storage.model_file import Revision, read_model, write_model
@@ -65,12 +65,16 @@ class State:
     """A state folder. Whatever a method has written is on the disk when it returns.
 
     Opened for reading, a folder that does not exist is an empty state, and is not created.
+    A reader that is given `salvage` skips damaged records, and tells it so, instead of stopping.
     """
 
-    def __init__(self, folder: Path | str, writable: bool = False) -> None:
+    def __init__(
+        self, folder: Path | str, writable: bool = False, salvage: Complain | None = None
+    ) -> None:
         self.folder = Path(folder).expanduser()
         self.writable = writable
-        self._database = Database(self.folder, writable)
+        self._database = Database(self.folder, writable, salvaging=salvage is not None)
+        self._salvage = salvage
         self._held = ExitStack()
         self._held.callback(self._database.close)
 
@@ -212,22 +216,39 @@ class State:
 
     def _evidence(self, after: int, until: int | None) -> Iterator[tuple[int, bytes, Event]]:
         until = self.revision().position if until is None else until
-        while page := self._database.read(
-            "SELECT position, key, kind, body FROM journal WHERE position > ? AND position <= ? "
-            "AND +kind < ? AND NOT undone ORDER BY position LIMIT ?",
-            [after, until, Kind.LESSON, PAGE_RECORDS],
-        ):
-            for after, key, kind, body in page:
-                yield after, key, self._unpack(after, kind, body)
+        for start in range(after, until, PAGE_RECORDS):
+            # The plus keeps SQLite from preferring the index of kinds.
+            yield from self._select(
+                "+kind < ?", Kind.LESSON, start, min(start + PAGE_RECORDS, until)
+            )
 
     def _records(self, kind: Kind) -> list[tuple[int, Any]]:
+        until = self._revision(_part(kind)).position
         # "kind > 1" lets SQLite use the index that leaves episodes out.
-        rows = self._database.read(
-            "SELECT position, kind, body FROM journal WHERE kind = ? AND kind > 1 AND NOT undone "
-            "ORDER BY position",
-            [kind],
+        records = self._select("kind > 1 AND kind = ?", kind, 0, until)
+        return [(position, record) for position, _, record in records]
+
+    def _select(
+        self, condition: str, kind: Kind, after: int, until: int
+    ) -> list[tuple[int, bytes, Any]]:
+        """(position, key, record) for those in a range that have not been undone."""
+        try:
+            rows = self._database.read(
+                f"SELECT position, key, kind, body FROM journal WHERE {condition} "
+                "AND position > ? AND position <= ? AND NOT undone ORDER BY position",
+                [kind, after, until],
+            )
+            return [(at, key, self._unpack(at, *record)) for at, key, *record in rows]
+        except DamageError:
+            if self._salvage is None:
+                raise
+        if until - after <= 1:
+            self._salvage(f"{self._database.path} is damaged; unreadable records were left out")
+            return []
+        middle = (after + until) // 2
+        return self._select(condition, kind, after, middle) + self._select(
+            condition, kind, middle, until
         )
-        return [(row[0], self._unpack(*row)) for row in rows]
 
     def _unpack(self, position: int, kind: int, body: bytes) -> Any:
         try:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-import multiprocessing
+import json
+import os
+import subprocess
+import sys
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -28,9 +30,7 @@ def current_interpreter(world: World, state: State) -> Interpreter:
     if models := _saved_models(state, examples):
         with suppress(GroundingError):  # they are of another release
             return Interpreter(world, lessons, models)
-    # CRFsuite holds the GIL while it trains, which would freeze a node.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        models, _ = pool.submit(_train, examples).result()
+    models = _train_in_another_process(examples)
     with suppress(GroundingError):  # on a read-only disk they last for this run
         _save_models(state, examples, models)
     return Interpreter(world, lessons, models)
@@ -58,6 +58,20 @@ def _train(examples: list[Example]) -> tuple[bytes, Any]:
     return train(examples)
 
 
+def _train_in_another_process(examples: list[Example]) -> bytes:
+    """CRFsuite holds the GIL while it trains, which would freeze a node."""
+    trainer = subprocess.run(
+        [sys.executable, "-m", __name__],
+        input=json_bytes(examples),
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        capture_output=True,
+    )
+    if trainer.returncode:
+        cause = trainer.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise GroundingError(f"the language models could not be trained again ({cause})")
+    return trainer.stdout
+
+
 def _save_models(state: State, examples: list[Example], models: bytes) -> None:
     """They are marked with their examples, as a lesson moves the revision yet changes no model."""
     mark = digest(json_bytes(examples))
@@ -68,3 +82,7 @@ def _saved_models(state: State, examples: list[Example]) -> bytes | None:
     mark = digest(json_bytes(examples))
     saved = state.load_model(LANGUAGE_MODEL)
     return saved[0].removeprefix(mark) if saved and saved[0].startswith(mark) else None
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(_train(json.load(sys.stdin))[0])
