@@ -17,6 +17,7 @@ from grounding_nodes.language.phrases import (
     RELATION,
     TARGET,
 )
+from grounding_nodes.language.strays import is_verb_like
 from grounding_nodes.language.tagger import Token
 from grounding_nodes.language.words import QUESTION
 
@@ -42,6 +43,8 @@ def split_clauses(tokens: list[Token], closing: str) -> list[Clause]:
     for place, token in enumerate(tokens):
         label = token.label
         if label == NONE:
+            continue
+        if label == TARGET and _is_object(tokens, place):
             continue
         if label == TARGET:
             new = _is_new_subject(tokens, start, place, subject, predicate, mood, inverted)
@@ -79,6 +82,17 @@ def is_link(token: Token) -> bool:
     return token.label == NONE and not LINKS.isdisjoint(token.senses)
 
 
+def _is_object(tokens: list[Token], place: int) -> bool:
+    """As in "is pushing a cart", "clear of robots" and "occupied by Roy"."""
+    if not place or tokens[place].pause or _has_verb(tokens, place):
+        return False
+    before = tokens[place - 1]
+    is_verb = before.label == NONE and is_verb_like(before) and "see" not in before.senses
+    return (
+        is_verb or "free" in before.senses or "occupied" in before.senses or before.phrase == "by"
+    )
+
+
 def _is_new_subject(
     tokens: list[Token],
     start: int,
@@ -89,8 +103,6 @@ def _is_new_subject(
     inverted: bool,
 ) -> bool:
     before = tokens[place - 1]
-    if "free" in before.senses or "occupied" in before.senses or before.phrase == "by":
-        return False
     if subject and predicate:
         is_listed = inverted and before.label != LANDMARK and not _has_own_predicate(tokens, place)
         return not is_listed
@@ -102,10 +114,14 @@ def _is_new_subject(
             parted or (mood and _is_order(tokens[start:place]) and _has_verb(tokens, place))
         )
     if mood:
-        return _is_order(tokens[start:place]) and (
-            parted or (predicate and _has_verb(tokens, place))
-        )
+        return _is_order(tokens[start:place]) and (parted or _is_complete(tokens, place, predicate))
     return any(map(is_link, tokens[start:place])) and _has_verb(tokens, place)
+
+
+def _is_complete(tokens: list[Token], place: int, predicate: bool) -> bool:
+    """Whether an order ends without a comma: "go left Roy is …", but not "confirm Roy is …"."""
+    takes_no_clause = tokens[place - 1].phrase.endswith(("left", "right", "around", "back", "on"))
+    return (predicate or takes_no_clause) and _has_verb(tokens, place)
 
 
 def _is_order(tokens: list[Token]) -> bool:

@@ -25,7 +25,6 @@ _WRITTEN_REPEATS = 3
 
 class Labelled(NamedTuple):
     sentence: Sentence
-    name_pairs: set[tuple[str, str]]
     ends: tuple[int, ...]
     labels: list[str]
 
@@ -99,4 +98,4 @@ def _align(example: Example, vocabulary: Vocabulary) -> Iterator[Labelled]:
             ends.append(limit)
             labels.append(owner[2] if owner else NONE)
             start = limit
-        yield Labelled(sentence, vocabulary.name_pairs, tuple(ends), labels)
+        yield Labelled(sentence, tuple(ends), labels)

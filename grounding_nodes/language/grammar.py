@@ -13,8 +13,7 @@ from grounding_nodes.language.world import Name, World
 
 _SENTENCES_IN_WORLD = 50
 _CHANCES = {"": 1.0, "?": 0.5, "??": 0.15}
-_SLIP = 0.012
-"""The chance of each kind of noise at a word: left out, doubled, or beyond recognition."""
+_UNPUNCTUATED, _TERSE = 0.2, 0.04
 _SYMBOL = re.compile(r"(.+?)(\?{0,2})")
 
 
@@ -84,20 +83,12 @@ class _Writer:
         line = re.sub(r"\[ *\]\(\w+\)", "", line)
         return read_example(" ".join(line.replace("[ ", "[").replace(" ]", "]").split()))
 
-    def _noisy(self, words: list[str]) -> Iterator[str]:
-        no_commas = self._random.random() < 0.25
-        for word in words:
-            roll = self._random.random() / _SLIP
-            if word == "," and no_commas:
-                continue
-            if not word.isalpha() or roll >= 2:
-                yield word
-            elif roll < 0.7:
-                yield _made_up(self._random)
-            elif roll < 1:
-                yield f"{word} {word}"
-            elif word not in ("the", "is", "are", "a", "of"):
-                yield word
+    def _noisy(self, words: list[str]) -> list[str]:
+        """Typing slips are mended before the models see a word, so only omissions are needed."""
+        omitted = {","} if self._random.random() < _UNPUNCTUATED else set()
+        if self._random.random() < _TERSE:
+            omitted |= {"the", "a", "is", "are"}
+        return [word for word in words if word not in omitted]
 
     def _expand(self, symbol: str) -> Iterator[str]:
         if symbol in "[?~" or symbol.startswith("]("):
@@ -145,6 +136,7 @@ class _Writer:
             "ordinal": random.choice(("2nd", "5th", "third", "first")),
             "word": word,
             "ly": word + "ly",
+            "ed": word + "ed",
             "unknown": random.choice(
                 (word, word, word, f"{_made_up(random)} {word}", f"{_made_up(random)}ing {word}")
                 + (random.choice(_things()["head"]), f"{word} {random.choice(_things()['head'])}")

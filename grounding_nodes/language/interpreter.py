@@ -17,6 +17,10 @@ from grounding_nodes.language.models import Models, default_models
 from grounding_nodes.language.search import TOKENIZATIONS, Reading, Search
 from grounding_nodes.language.spelling import english
 from grounding_nodes.language.statement import (
+    EMPTY,
+    NOT_A_TARGET,
+    NOT_AN_OBSERVATION,
+    TOO_LONG,
     Answer,
     Claim,
     Lesson,
@@ -25,16 +29,13 @@ from grounding_nodes.language.statement import (
     Resolver,
     Statement,
 )
-from grounding_nodes.language.subjects import NOT_A_TARGET
 from grounding_nodes.language.suggestions import Suggester
 from grounding_nodes.language.vectors import load_vectors
 from grounding_nodes.language.wording import Wording
 from grounding_nodes.language.words import split_words
 from grounding_nodes.language.world import World
 
-TOO_LONG, EMPTY = "too long", "empty"
-_MOST_DESCRIPTIONS = 32
-"""From one utterance. Each costs the grounding node a request."""
+_NO_CONTEXT = Context()
 _CEILING = 0.99
 """Even a flawless reading of a sentence is now and then not what was meant."""
 
@@ -85,12 +86,12 @@ class Interpreter:
 
     def parse(self, text: str, resolver: Resolver | None = None) -> Answer:
         """Read one utterance on its own."""
-        reading = self.read(text, Context())
+        reading = self.read(text)
         return self.answer(text, reading, _resolve(reading, resolver), self._ids)
 
     def explain(self, text: str, resolver: Resolver | None = None) -> dict[str, Any]:
         """Every stage and its score, as plain data."""
-        reading = self.read(text, Context())
+        reading = self.read(text)
         answer = self.answer(text, reading, _resolve(reading, resolver), self._ids)
         return explain(reading, answer, self._models.counts)
 
@@ -98,10 +99,17 @@ class Interpreter:
         """Whole sentences that start with `prefix` and that give a statement."""
         return self._suggester.suggest(prefix, descriptions, limit)
 
-    def read(self, text: str, context: Context) -> Reading:
+    def read(self, text: str, context: Context = _NO_CONTEXT) -> Reading:
         if len(text) > limits.UTTERANCE_CHARACTERS:
-            return Reading([], [], Context())
-        return self.search.read(self.lessons.reworded(text), context)
+            return Reading("", [], [], context)
+        meant = self.lessons.meant_by(text)
+        if meant is not None:
+            reading = self.search.read(meant, context)
+            if not any(
+                finding.reason for finding in reading.findings
+            ):  # the world may have changed
+                return reading
+        return self.search.read(text, context)
 
     def answer(
         self, text: str, reading: Reading, matches: Mapping[str, Match], ids: Iterator[str]
@@ -112,19 +120,24 @@ class Interpreter:
         statements: dict[Claim, Statement] = {}
         rejected: dict[Rejection, Finding] = {}
         remarks = {}
-        source = self.lessons.reworded(text)
+        source = reading.text
         for finding in reading.findings:
             description = finding.claim.description
-            if finding.subject.proviso and finding.assertion.template:
-                if not _is_learned(finding, matches):
-                    finding.reason = NOT_A_TARGET
+            if (
+                finding.subject.proviso
+                and finding.assertion.template
+                and not _is_learned(finding, matches)
+            ):
+                finding.reason = NOT_A_TARGET
             if finding.reason:
                 rejected.setdefault(_rejection(finding, source), finding)
             elif finding.claim not in statements:
                 match = matches.get(description) if description else None
                 statements[finding.claim] = self._statement(finding, match, next(ids))
                 if description:
-                    remarks[description] = replies.about_description(description, match)
+                    remarks[description] = replies.about_description(
+                        statements[finding.claim], match
+                    )
         said = [replies.read_back(list(statements.values())), *remarks.values()]
         said += self._objections(list(rejected.values()), bool(statements))
         tokens = [token for hypotheses in reading.sentences for token in hypotheses[0].tokens]
@@ -171,7 +184,7 @@ class Interpreter:
         return list(dict.fromkeys(replies.about_rejection(f, self.wording) for f in chosen))
 
     def _understands(self, text: str) -> bool:
-        findings = self.read(text, Context()).findings
+        findings = self.read(text).findings
         return bool(findings) and not any(f.reason or f.subject.proviso for f in findings)
 
 
@@ -181,20 +194,8 @@ def statement_ids(prefix: str | None = None) -> Iterator[str]:
     return (f"{prefix}-{number}" for number in itertools.count(1))
 
 
-def descriptions_in(reading: Reading) -> tuple[str, ...]:
-    """The phrases that the lexicon must resolve before the reading can be answered."""
-    phrases = [
-        phrase
-        for finding in reading.findings
-        if finding.claim.description and not finding.reason
-        for phrase in (finding.claim.description, finding.subject.proviso)
-        if phrase
-    ]
-    return tuple(dict.fromkeys(phrases))[:_MOST_DESCRIPTIONS]
-
-
 def _resolve(reading: Reading, resolver: Resolver | None) -> dict[str, Match]:
-    return {phrase: resolver(phrase) for phrase in descriptions_in(reading)} if resolver else {}
+    return {phrase: resolver(phrase) for phrase in reading.descriptions} if resolver else {}
 
 
 def _is_learned(finding: Finding, matches: Mapping[str, Match]) -> bool:
@@ -210,7 +211,9 @@ def _rejection(finding: Finding, text: str) -> Rejection:
 
 
 def _unread(text: str) -> Answer:
-    if len(text) > limits.UTTERANCE_CHARACTERS:
-        reply = f"That is too long; I read up to {limits.UTTERANCE_CHARACTERS:,} characters."
-        return Answer(text, rejected=(Rejection(text[:100], TOO_LONG),), reply=reply)
-    return Answer(text, rejected=(Rejection(text, EMPTY),), reply=replies.LISTENING)
+    longest = limits.UTTERANCE_CHARACTERS
+    if len(text) > longest:
+        reply = f"That is too long; I read up to {longest:,} characters."
+        return Answer(text[:longest], rejected=(Rejection(text[:100], TOO_LONG),), reply=reply)
+    reason = NOT_AN_OBSERVATION if split_words(text) else EMPTY
+    return Answer(text, rejected=(Rejection(text, reason),), reply=replies.LISTENING)

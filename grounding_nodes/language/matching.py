@@ -2,43 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from grounding_nodes.language.clauses import Clause
 from grounding_nodes.language.names import NameIndex, NameMatch
 from grounding_nodes.language.phrases import LANDMARK, TARGET
-from grounding_nodes.language.statement import ANY, PATH_RELATIONS, Claim
-from grounding_nodes.language.strays import trust
-from grounding_nodes.language.subjects import AMBIGUOUS, Subject, SubjectMatcher
-from grounding_nodes.language.tagger import Token
-from grounding_nodes.language.templates import (
-    EARLIER,
+from grounding_nodes.language.relations import settle
+from grounding_nodes.language.statement import (
+    AMBIGUOUS,
+    ANY,
     INCOMPLETE,
-    SELF,
+    NOT_A_TARGET,
+    NOT_AN_OBSERVATION,
     UNCLEAR,
+    UNKNOWN_LANDMARK,
     UNKNOWN_RELATION,
-    Assertion,
-    Fit,
-    fit_templates,
+    Claim,
 )
+from grounding_nodes.language.strays import trust
+from grounding_nodes.language.subjects import Subject, SubjectMatcher, is_adjective
+from grounding_nodes.language.tagger import Token
+from grounding_nodes.language.templates import EARLIER, SELF, Assertion, Fit, fit_templates
+from grounding_nodes.language.words import split_words
 from grounding_nodes.language.world import World
 
-NOT_AN_OBSERVATION, UNKNOWN_LANDMARK = "not an observation", "unknown landmark"
 MOST_CLAIMS = 1_000
 """From one clause. Subjects times places could otherwise make a short text very costly."""
+_MOST_CARRIED = 8
+"""Subjects or places that "they" or "so is" may stand for, for the same reason."""
+_RESPELLED, _REFERRED = 0.97, 0.93
 
-_AT_REST = {
-    "through": "at",
-    "past": "unknown",
-    "around": "near",
-    "from": "unknown",
-    "to": "unknown",
-}
-_MOVING = {"through": "at", "past": "near", "to": "toward", "from": "away_from"}
-_BY_LANDMARK = {"at": ("inside", "near"), "back": ("inside", "behind"), "": ("inside", "near")}
-"""What a relation comes to for an area, and for anything else."""
+Place = tuple[Assertion, NameMatch]
 
 
 @dataclass(slots=True)
@@ -64,7 +60,7 @@ class Context(NamedTuple):
     """What "he", "there" and "so is Pris" can refer to."""
 
     subjects: tuple[Subject, ...] = ()
-    places: tuple[tuple[Assertion, NameMatch], ...] = ()
+    places: tuple[Place, ...] = ()
     carries: bool = False
     """Whether a clause with no subject is about `subjects`, as it is within one utterance."""
 
@@ -79,32 +75,25 @@ class Matcher:
         self._self = NameMatch(world.robot.name, 1.0, (), "exact") if world.robot else NameMatch()
 
     def match(self, clause: Clause, context: Context) -> tuple[list[Finding], Context]:
+        """The clause's findings, and the context for the clause after it."""
         fit = fit_templates(clause.tokens)
-        subjects = [s for token in fit.subjects for s in self._subjects_of(token, context)]
-        places = [(a, self._landmark_of(a, context)) for a in fit.assertions]
-        if not places and fit.echoes and subjects:
-            places = [(_echoed(a, fit), landmark) for a, landmark in context.places]
-        probability = trust(clause.tokens) * min([token.probability for token in clause.tokens])
-        is_bare = not subjects and all(a.relation == "" and a.landmark for a, _ in places)
-        if not subjects:
-            is_state = any(a.relation == "at" and a.negative for a, _ in places)
-            carried = context.subjects if context.carries and not is_state else ()
-            subjects = list(carried) or [Subject(probability=0.97)]
+        named = [subject for token in fit.subjects for subject in self._subjects_of(token, context)]
+        places = self._places(fit, context)
+        if fit.qualifier and len(places) > 1 and [s.target for s in named] == [ANY]:
+            named, places = _qualified(named[0], places)
+        carried = context.subjects if context.carries and not fit.of_place else ()
+        subjects = named or carried or [Subject(probability=0.98)]
+        is_bare = not named and any(_lacks_relation(a) for a, _ in places[:1])
         if clause.mood or not places or is_bare or len(subjects) * len(places) > MOST_CLAIMS:
             findings = [_no_claim(clause, subjects[0])]
         else:
+            probability = trust(clause.tokens)
             findings = [
                 self.find(clause, subject, assertion, landmark, probability)
                 for subject in subjects
                 for assertion, landmark in places
             ]
-        antecedents = tuple(subject for subject in subjects if not subject.nobody)
-        return findings, Context(
-            antecedents if fit.subjects else context.subjects,
-            tuple(places) or context.places,
-            carries=bool(fit.subjects and antecedents and not clause.mood)
-            or (context.carries and not fit.subjects),
-        )
+        return findings, _advanced(context, named, places, clause)
 
     def find(
         self,
@@ -114,7 +103,15 @@ class Matcher:
         landmark: NameMatch,
         probability: float,
     ) -> Finding:
-        action, relation, negative = self._settle(assertion, landmark.name in self._areas)
+        action, relation, negative = assertion.action, "", assertion.negative
+        if assertion.landmark:
+            is_area = landmark.name in self._areas and landmark.method != "edge"
+            leads_to = assertion.verb and is_area and assertion.relation in ("to", "through")
+            action = action or ("moving" if leads_to or assertion.relation == "toward" else "")
+            relation = settle(assertion.relation, action == "moving", is_area)
+            if relation == "far":
+                relation, negative = "near", not negative
+            probability *= landmark.probability
         claim = Claim(
             "think" if assertion.hedged else "know",
             subject.target,
@@ -125,100 +122,134 @@ class Matcher:
             relation,
             landmark.name,
         )
-        reason = subject.reason or assertion.fault or _fault(claim, subject, assertion, landmark)
+        reason = subject.reason or assertion.fault or _gap(claim, assertion, landmark)
+        if not reason and not self._is_sound(claim, subject, assertion, landmark):
+            reason = UNCLEAR
         probability *= subject.probability * assertion.probability
-        if landmark.name:
-            probability *= landmark.probability
         return Finding(clause, subject, assertion, landmark, claim, probability, reason)
 
-    def _settle(self, assertion: Assertion, is_area: bool) -> tuple[str, str, bool]:
-        """The action, the relation and the negation, now that the landmark's kind is known."""
-        action, relation, negative = assertion.action, assertion.relation, assertion.negative
-        if not assertion.landmark:
-            return action, "", negative
-        if not action and (
-            relation == "toward" or (assertion.verb and relation == "to" and is_area)
-        ):
-            action = "moving"
-        if action == "moving":
-            relation = _MOVING.get(relation, relation) or "toward"
-        elif relation == "away_from":
-            relation = "outside" if is_area else "far"
-        elif relation == "toward":
-            relation = "near"
-        else:
-            relation = _AT_REST.get(relation, relation)
-        if relation == "far":
-            relation, negative = "near", not negative
-        if relation in _BY_LANDMARK:
-            relation = _BY_LANDMARK[relation][not is_area]
-        return action, relation, negative
+    def _is_sound(
+        self, claim: Claim, subject: Subject, assertion: Assertion, landmark: NameMatch
+    ) -> bool:
+        if claim.target == ANY and not claim.positive:
+            if subject.particular or (subject.nobody and assertion.negative):
+                return False  # "he is not in the study" does not make the study empty
+        if landmark.method == "edge":
+            return claim.relation == "near"  # by the kitchen door is near the kitchen
+        if landmark.method == "loose part" and assertion.relation == "at":
+            said = assertion.landmark
+            return not (isinstance(said, Token) and said.words[0].key.isdigit())  # "at six"
+        if claim.relation == "inside" and landmark.method == "loose part":
+            return landmark.name in self._areas  # "in the kitchen" is not in the kitchen table
+        return not claim.target or claim.target != claim.landmark
 
     def _subjects_of(self, token: Token, context: Context) -> Iterator[Subject]:
-        if "pronoun" not in token.senses:
+        if "pronoun" not in token.senses or token.words[0].named:
             yield self._subjects.match(token)
             return
         plural = token.phrase.startswith("the")
         names = [subject.target for subject in context.subjects]
-        names += [m.name for _, m in context.places[-1:] if m.name in self._target_names]
-        if not context.subjects:
-            yield Subject(probability=0.95, particular=not plural)
+        names += [match.name for _, match in context.places[-1:] if self._is_target(match.name)]
+        if not context.subjects or (plural and len(names) == 1 and not context.carries):
+            yield Subject(probability=_REFERRED, particular=not plural)
         elif plural or len(set(names)) == 1:
             for subject in context.subjects:
-                yield subject._replace(
-                    particular=not plural, probability=subject.probability * 0.98
-                )
-        elif self._target_names.issuperset(names):
+                yield subject._replace(particular=not plural)
+        elif all(map(self._is_target, names)):
             yield Subject(reason=AMBIGUOUS, alternatives=tuple(dict.fromkeys(names)))
         else:
             yield Subject(reason=UNCLEAR)
 
-    def _landmark_of(self, assertion: Assertion, context: Context) -> NameMatch:
-        token = assertion.landmark
-        if token == EARLIER:
-            if not context.places or not context.places[-1][0].landmark:
-                assertion.fault = assertion.fault or INCOMPLETE
-                return NameMatch()
-            earlier, landmark = context.places[-1]
-            assertion.relation = assertion.relation or earlier.relation or "at"
-            return landmark._replace(probability=landmark.probability * 0.9)
+    def _places(self, fit: Fit, context: Context) -> list[Place]:
+        if fit.echo and fit.subjects:
+            return [(_echoed(earlier, fit.echo), match) for earlier, match in context.places]
+        places: list[Place] = []
+        for assertion in fit.assertions:
+            if assertion.landmark != EARLIER:
+                landmark = self._landmark(assertion.landmark, context)
+                if places and not landmark.name:
+                    landmark = self._sibling(assertion.landmark, places[-1][1]) or landmark
+                places.append((assertion, landmark))
+            elif not (places and assertion.relation in ("", "inside")):  # "has Roy in it"
+                places.append(_referred(assertion, places or context.places))
+        return places
+
+    def _landmark(self, token: Token | str, context: Context) -> NameMatch:
         if isinstance(token, str):
             return self._self if token == SELF else NameMatch()
         if "you" in token.senses:
             return self._self
         if "pronoun" in token.senses:
-            names = [s.target for s in context.subjects if s.target in self._target_names]
-            return NameMatch(names[0], 0.9, (), "exact") if len(names) == 1 else NameMatch()
+            names = [s.target for s in context.subjects if self._is_target(s.target)]
+            return NameMatch(names[0], _REFERRED, (), "exact") if len(names) == 1 else NameMatch()
         found = self.landmarks.match(tuple([word.form for word in token.words]))
         if found.name and any([word.form != word.typed for word in token.words]):
-            return found._replace(probability=found.probability * 0.96, method="spelling")
+            method = "spelling" if found.method == "exact" else found.method
+            return found._replace(probability=found.probability * _RESPELLED, method=method)
         return found
 
+    def _sibling(self, token: Token | str, before: NameMatch) -> NameMatch | None:
+        """In "aisle 1 or 2", the second is aisle 2."""
+        if isinstance(token, str) or len(token.words) > 1:
+            return None
+        names = self.landmarks.exact((*split_words(before.name)[:-1], token.phrase))
+        return NameMatch(names[0], _REFERRED, (), "part") if len(names) == 1 else None
 
-def _echoed(assertion: Assertion, fit: Fit) -> Assertion:
+    def _is_target(self, name: str) -> bool:
+        return name in self._target_names
+
+
+def _lacks_relation(assertion: Assertion) -> bool:
+    return not (assertion.relation or assertion.action or assertion.fault == NOT_A_TARGET)
+
+
+def _qualified(subject: Subject, places: list[Place]) -> tuple[list[Subject], list[Place]]:
+    """ "The one by the desk" is someone in particular, and "the one in red" is described."""
+    (qualifier, landmark), *others = places
+    if subject.nobody:
+        return [subject._replace(reason=UNCLEAR)], places
+    token = qualifier.landmark
+    if landmark.method or isinstance(token, str) or not any(map(is_adjective, token.words)):
+        return [subject._replace(particular=True)], places
+    description = " ".join(word.typed for word in token.words if "determiner" not in word.senses)
+    return [Subject("", description)], others
+
+
+def _referred(assertion: Assertion, earlier: Sequence[Place]) -> Place:
+    """The place that "there" or "it" stands for: the last one named."""
+    if not earlier or not earlier[-1][0].landmark:
+        return replace(assertion, fault=assertion.fault or INCOMPLETE), NameMatch()
+    before, landmark = earlier[-1]
+    relation = assertion.relation or (before.relation if not before.action else "") or "at"
+    referred = landmark._replace(probability=landmark.probability * _REFERRED)
+    return replace(assertion, relation=relation), referred
+
+
+def _echoed(earlier: Assertion, echo: Assertion) -> Assertion:
     return replace(
-        assertion,
-        negative=fit.negative or assertion.negative,
-        hedged=fit.hedged or assertion.hedged,
+        earlier, negative=echo.negative or earlier.negative, hedged=echo.hedged or earlier.hedged
     )
 
 
-def _fault(claim: Claim, subject: Subject, assertion: Assertion, landmark: NameMatch) -> str:
+def _advanced(
+    context: Context, named: list[Subject], places: list[Place], clause: Clause
+) -> Context:
+    recent = tuple(places[-_MOST_CARRIED:]) or context.places
+    if not named:
+        return Context(context.subjects, recent, context.carries and not clause.mood)
+    subjects = tuple([subject for subject in named if not subject.nobody])
+    if len(subjects) > _MOST_CARRIED:
+        subjects = (Subject(reason=UNCLEAR),)
+    return Context(subjects, recent, bool(subjects) and not clause.mood)
+
+
+def _gap(claim: Claim, assertion: Assertion, landmark: NameMatch) -> str:
+    """Why the slots do not add up to a statement, if they do not."""
     if assertion.landmark and not landmark.name:
         return AMBIGUOUS if landmark.method == AMBIGUOUS else UNKNOWN_LANDMARK
     if not assertion.landmark and (assertion.relation or not claim.action):
         return INCOMPLETE
-    if claim.relation == "unknown":
-        return UNKNOWN_RELATION
-    denies_all = claim.target == ANY and not claim.positive
-    if (
-        (denies_all and subject.particular)
-        or (subject.nobody and assertion.negative)
-        or (claim.target == claim.landmark)
-        or (claim.relation in PATH_RELATIONS and claim.action != "moving")
-    ):
-        return UNCLEAR
-    return ""
+    return UNKNOWN_RELATION if claim.relation == "unknown" else ""
 
 
 def _no_claim(clause: Clause, subject: Subject) -> Finding:

@@ -24,6 +24,8 @@ _SAME_MEANING = 0.5
 """The cosine of sofa and couch is 0.51. Related things such as freezer and fridge reach 0.42."""
 _RELATED = 0.3
 _CLEAR_LEAD = 0.1
+_COMMON = 20_000
+"""In the counts of the English word list."""
 _LINKING = frozenset({"the", "of", "and"})
 _NUMBERING = frozenset({"number", "no", "nr"})
 _STREETS = frozenset({"street", "road", "avenue"})
@@ -42,7 +44,7 @@ class NameMatch(NamedTuple):
     alternatives: tuple[str, ...] = ()
     """With no name: several that fit, or the one that comes closest."""
     method: str = ""
-    """How the name was found: exact, synonym, part, spelling or meaning. Or ambiguous, or ""."""
+    """How the name was found: exact, synonym, part, loose part, edge, spelling or meaning; or ambiguous."""
 
 
 class _Spelling(NamedTuple):
@@ -82,7 +84,7 @@ class NameIndex:
         for key in keys:
             self._containing.setdefault(key, set()).add(len(self._spellings))
         capitalised = " ".join(word for word in spelling.split() if word[0].isupper())
-        head = next((key for key in reversed(keys) if not _is_code(key)), keys[-1])
+        head = next((key for key in reversed(keys) if not is_code(key)), keys[-1])
         proper = frozenset(map(key_of, split_words(capitalised)))
         self._spellings.append(_Spelling(name, forms, frozenset(keys) - _LINKING, head, proper))
 
@@ -125,6 +127,8 @@ class NameIndex:
         if whole := [spelling.name for spelling in holders if spelling.keys == keys]:
             return _one_of(whole, 0.97, "part")
         fitting = [spelling.name for spelling in holders if _can_stand_for(keys, spelling)]
+        if len(fitting) == 1 and not synonyms and not any(_is_core(keys, s) for s in holders):
+            return _one_of(fitting, 0.85, "loose part")
         if fitting or synonyms:
             return _one_of(fitting + synonyms, 0.96, "part" if fitting else "synonym")
         offered = _one_of([spelling.name for spelling in holders], 0.0, "")
@@ -141,25 +145,27 @@ class NameIndex:
                 continue
             found = self._by_words(kept)
             names = [found.name] if found.name else list(found.alternatives)
-            if extra and extra not in ("area", "zone", "spot"):
+            if extra and extra not in ("area", "zone", "spot", "side", "edge", "end"):
                 names = [name for name in names if name in self._areas]
             if plain != forms:
                 names = [name for name in names if not _has_adjective(name)]
             if found.method and names:
-                return _one_of(names, 0.92, "part")
+                return _one_of(names, 0.92, "edge" if _generic(extra) == "edge" else "part")
         return NameMatch()
 
     def _by_spelling(self, forms: Keys) -> NameMatch:
         """All words but one are right. The more of them, the further off that one may be."""
         keys = [key for key in map(key_of, forms) if key not in _LINKING]
         if len(keys) == 1:
+            if len(keys[0]) > 4 and (alike := self._by_stem.get(keys[0])):
+                return self._by_words((alike,))._replace(probability=0.88)
             close = process.extract(keys[0], self._keys, scorer=OSA.distance, score_cutoff=1)
-            names = [n for key, _, _ in close if not _is_code(key) for n in self.containing([key])]
+            names = [n for key, _, _ in close if not is_code(key) for n in self.containing([key])]
             return NameMatch(alternatives=tuple(dict.fromkeys(names))[:MOST_ALTERNATIVES])
         names = []
         for odd in keys:
             others = set(keys) - {odd}
-            if not _is_code(odd) and others:
+            if not is_code(odd) and others:
                 names += [
                     spelling.name
                     for spelling in self._with_all(others)
@@ -169,7 +175,7 @@ class NameIndex:
 
     def _by_meaning(self, forms: Keys) -> NameMatch:
         keys = set(map(key_of, forms))
-        if not self._use_vectors or not self._spellings or any(map(_is_code, keys)):
+        if not self._use_vectors or not self._spellings or any(map(is_code, keys)):
             return NameMatch()
         cosines = self.vectors @ embed(" ".join(forms))
         ranked: dict[str, tuple[float, bool]] = {}
@@ -190,6 +196,11 @@ class NameIndex:
         return np.array([embed(" ".join(spelling.forms)) for spelling in self._spellings])
 
     @cached_property
+    def _by_stem(self) -> dict[str, str]:
+        """So that "scaffold" finds the scaffolding."""
+        return {_stem(key): key for key in self._containing if key.endswith("ing")}
+
+    @cached_property
     def _keys(self) -> list[str]:
         return list(self._containing)
 
@@ -207,23 +218,29 @@ def _one_of(names: Sequence[str], probability: float, method: str) -> NameMatch:
 
 
 def _can_stand_for(part: set[str], spelling: _Spelling) -> bool:
-    """ "Cassini" stands for the Cassini poster, but "kitchen" does not for the kitchen table."""
-    telling = {key for key in part if not _has(key, "generic", "adjective")} - _CONTRASTS
+    """Whether a part is more than "the room", "the big" or a bare letter."""
+    telling = {key for key in part if not _is_vague(key)} - _CONTRASTS
     if len(part) > 1:
         return bool(telling) or spelling.head in part
-    return bool(telling) and (
-        spelling.head in part
-        or part <= spelling.proper
-        or _has(spelling.head, "generic")
-        or any(key.endswith("ing") for key in part)
-    )
+    return bool(telling) and not all(len(key) == 1 and key.isalpha() for key in part)
+
+
+def _is_core(part: set[str], spelling: _Spelling) -> bool:
+    """ "Cassini" is the Cassini poster, but "the kitchen" is only where the kitchen table is."""
+    is_number = all(map(is_code, part))
+    return not is_number and (len(part) > 1 or spelling.head in part or part <= spelling.proper)
 
 
 def _may_be(said: str, key: str, agreeing: int) -> bool:
     """Whether a word could be a slip for a word of a name that agrees in its other words."""
-    if _is_code(key) or (said in _CONTRASTS and key in _CONTRASTS):
+    if is_code(key) or (said in _CONTRASTS and key in _CONTRASTS):
         return False
-    if agreeing >= 3 or _stem(said) == _stem(key):
+    short, long = sorted((said, key), key=len)
+    is_clipped = len(short) >= 3 and long.startswith(short) and len(long) > len(short) + 3
+    is_clipped = (
+        is_clipped and english().get(short, 0) < _COMMON
+    )  # "info", but not "car" for "carpet"
+    if agreeing >= 3 or is_clipped or _stem(said) == _stem(key):
         return True
     distance = OSA.distance(said, key)
     if said in english() and key in english():
@@ -245,7 +262,7 @@ def _likeness(forms: Keys, spelling: _Spelling) -> tuple[float, bool]:
     if any(key_of(word) in _CONTRASTS or _has(word, "adjective") for word in said + named):
         return 0.0, False
     overlap = any(_shares_piece(first, second) for first in said for second in named)
-    trusted = not overlap and not any(_is_code(key_of(word)) for word in named)
+    trusted = not overlap and not any(is_code(key_of(word)) for word in named)
     return float(embed(" ".join(said)) @ embed(" ".join(named))), trusted
 
 
@@ -256,12 +273,20 @@ def _shares_piece(first: str, second: str) -> bool:
 
 
 def _stem(word: str) -> str:
-    return word.removesuffix("ing").removesuffix("er").removesuffix("e")
+    return word.removesuffix("ing").removesuffix("e")
 
 
-def _is_code(key: str) -> bool:
+def is_code(key: str) -> bool:
     """A number or a letter, which must be right: room 5 is not room 6."""
     return len(key) == 1 or key[0].isdigit()
+
+
+def _is_vague(word: str) -> bool:
+    return _generic(word) == "" or _has(word, "adjective")
+
+
+def _generic(phrase: str) -> str | None:
+    return built_in_phrases().get(phrase, {}).get("generic")
 
 
 def _is_optional(words: str) -> bool:

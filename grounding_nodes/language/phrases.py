@@ -34,9 +34,23 @@ MOODS = ("condition", "question", "wish", "past", "future", "command")
 LINKS = frozenset({"and", "or", "but"})
 HARMLESS = LINKS | {
     *("be", "was", "have", "auxiliary", "there", "see", "too", "relative", "filler", "adverb"),
-    *("unit", "rest", "speaker", "you", "determiner", "pronoun"),
+    *("distance", "rest", "speaker", "you", "determiner", "pronoun"),
 }
 """The kinds that a statement loses nothing by leaving out."""
+SUITED = {
+    TARGET: {"anyone", "nobody", "noun", "thing", "pronoun", "speaker", "you", "adjective", "count"}
+    | {"determiner", "generic"},
+    LANDMARK: {"you", "pronoun", "there", "speaker", "generic", "determiner", "noun", "thing"},
+    RELATION: {"relation", "beside", "reach"},
+    ACTION: {"action"},
+    MODIFIER: {"speed", "heading"},
+    CERTAINTY: {"certainty"},
+    POSITIVITY: {"negation", "empty", "free", "occupied"},
+    MOOD: {*MOODS, "be", "was", "have", "auxiliary", "certainty"},
+    REPAIR: {"repair", "retraction"},
+    NONE: {*HARMLESS, "unrelated", "count", "repair"},
+}
+"""The kinds of phrase that can take each label. The tagger chooses among them by context."""
 NOMINAL = frozenset({"adjective", "generic", "noun", "thing", "unit"})
 """The kinds that names are commonly made of."""
 
@@ -85,8 +99,10 @@ def _compass_lines() -> Iterator[str]:
         yield f"[relation {heading}_of]"
         yield f"(to|to the|on the|at the|) ({point}) of, ({point}) from, {letters} of"
         yield f"(on the|at the|to the|) ({adjective}) (side|edge|end|corner) of"
+        yield "[relation inside]"
+        yield f"in the ({adjective}) (corner|part|half|end|section|side) of"
         yield f"[heading {heading}]"
-        yield f"({point}), ({point})(ward|wards), (to|toward|towards) the ({point})"
+        yield f"({point}), ({point})(ward|wards), (to|off to|toward|towards) the ({point})"
         yield f"in a ({point})erly direction, in the ({point}) direction, {letters}"
         yield f"[action moving {heading}]"
         yield f"({point})(bound| bound)"

@@ -1,8 +1,9 @@
-"""Self-corrections: of "by the desk, sorry, the fern" only "by the fern" remains."""
+"""Takes out what the speaker does not assert: of "by the desk, sorry, the fern", the desk."""
 
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cache
 
 from grounding_nodes.language.phrases import (
     CERTAINTY,
@@ -13,11 +14,18 @@ from grounding_nodes.language.phrases import (
     RELATION,
     REPAIR,
     TARGET,
+    built_in_phrases,
 )
 from grounding_nodes.language.tagger import Token
+from grounding_nodes.language.vocabulary import Vocabulary, Word
+from grounding_nodes.language.words import split_words
 
-_APOLOGIES = frozenset({"sorry", "actually", "rather", "pardon", "my bad"})
-"""At the end of a sentence these take nothing back, as "no, wait" does."""
+_APOLOGIES = frozenset(
+    {"sorry", "actually", "rather", "pardon", "my bad", "wait", "hang on", "err"}
+)
+"""These take nothing back by themselves, as "no, wait" does, and may open a fresh report."""
+_LONGEST_OPENING = 16
+"""Characters that are sure to hold the first word of a repair."""
 
 
 def apply_repairs(tokens: list[Token]) -> list[Token]:
@@ -31,6 +39,22 @@ def apply_repairs(tokens: list[Token]) -> list[Token]:
             kept = _mend(kept, mending)
         elif end == len(tokens) and tokens[marker].phrase not in _APOLOGIES:
             kept = kept[: _last(kept, TARGET) or 0]
+    return kept
+
+
+def drop_sources(tokens: list[Token]) -> list[Token]:
+    """Leave out who is quoted, in "Pris says that …" and "according to Pris". The hedge stays."""
+    kept: list[Token] = []
+    skipping = False
+    for token in tokens:
+        if skipping and token.label != CERTAINTY:
+            skipping = False
+            continue
+        if token.senses.get("certainty") == "hearsay" and token.label == CERTAINTY:
+            skipping = token.phrase == "according to"
+            if kept and not skipping and (kept[-1].label in (TARGET, NONE) or kept[-1].pause):
+                token = replace(token, pause=kept.pop().pause)
+        kept.append(token)
     return kept
 
 
@@ -53,9 +77,8 @@ def _mend(said: list[Token], mending: list[Token]) -> list[Token]:
     elif label == RELATION:
         place = _start_of_place(said, place)
     elif label == TARGET:
-        while place and said[place - 1].label in (CERTAINTY, POSITIVITY) and len(content) > 1:
-            if len(_content(said[place:])) == 1:
-                break
+        is_restated = len(_content(said[place:])) > 1  # the old hedge goes with the old clause
+        while is_restated and place and said[place - 1].label in (CERTAINTY, POSITIVITY):
             place -= 1
     pause = said[place].pause if place < len(said) else ""
     return [*said[:place], replace(mending[0], pause=pause), *mending[1:]]
@@ -90,3 +113,38 @@ def _content(tokens: list[Token]) -> list[Token]:
 
 def _last(tokens: list[Token], label: str) -> int | None:
     return next((i for i in range(len(tokens) - 1, -1, -1) if tokens[i].label == label), None)
+
+
+def opening_repair(text: str, vocabulary: Vocabulary) -> tuple[str, bool] | None:
+    """If an utterance opens like "no, I meant": what follows, and whether the opening is emphatic."""
+    if _opening_words().isdisjoint(split_words(text[:_LONGEST_OPENING])[:1]):
+        return None
+    sentences = vocabulary.read(text)
+    if not sentences:
+        return None
+    words, spans = [w for sentence in sentences for w in sentence.words], sentences[0].spans
+    place, markers = 0, []
+    while place < len(spans) and spans[place]:
+        span = spans[place][-1]
+        if not span.senses.keys().isdisjoint(("repair", "retraction")):
+            markers.append(" ".join(word.form for word in words[place : span.end]))
+        elif span.tag != "filler" or (markers and span.end == len(words)):
+            break
+        place = span.end
+    rest = words[place:]
+    if not markers or (markers == ["no"] and rest and _is_counted(rest[0])):
+        return None
+    return text[rest[0].start :] if rest else "", not _APOLOGIES.issuperset(markers)
+
+
+def _is_counted(word: Word) -> bool:
+    """Whether the word makes the "no" before it a quantity, as in "no robots in the study"."""
+    return not word.pause and word.senses.keys().isdisjoint(("determiner", "pronoun", "relation"))
+
+
+@cache
+def _opening_words() -> frozenset[str]:
+    """Lets most utterances skip the search for a repair."""
+    kinds = ("repair", "retraction", "filler")
+    phrases = (p for p, senses in built_in_phrases().items() if not senses.keys().isdisjoint(kinds))
+    return frozenset(phrase.split()[0] for phrase in phrases)

@@ -4,15 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from grounding_nodes.language.matching import UNKNOWN_LANDMARK, Finding
+from grounding_nodes.language.matching import Finding
 from grounding_nodes.language.phrases import TARGET
-from grounding_nodes.language.statement import ANY, Lesson, Match, Statement
-from grounding_nodes.language.subjects import AMBIGUOUS, NOT_A_TARGET
+from grounding_nodes.language.statement import (
+    AMBIGUOUS,
+    ANY,
+    INCOMPLETE,
+    NOT_A_TARGET,
+    UNKNOWN_ACTION,
+    UNKNOWN_LANDMARK,
+    UNKNOWN_RELATION,
+    Lesson,
+    Match,
+    Statement,
+)
 from grounding_nodes.language.tagger import Token
-from grounding_nodes.language.templates import INCOMPLETE, UNKNOWN_ACTION, UNKNOWN_RELATION
 from grounding_nodes.language.wording import Wording, listing, relation_words
 
 LISTENING = "I'm listening. Tell me where someone is, or how they are moving."
+NOTHING_TO_CORRECT = "I have no such statement to correct."
+DROPPED = "All right, I have noted nothing."
 _MOST_READ_BACK = 8
 _LONGEST_QUOTE = 60
 _MOODS = {
@@ -33,9 +44,9 @@ def read_back(statements: Sequence[Statement]) -> str:
 
 
 def about_withdrawal(statements: Sequence[Statement]) -> str:
-    if len(statements) == 1:
-        return f"Withdrawn: {statements[0].text}"
-    return f"I have withdrawn {len(statements)} statements."
+    if len(statements) > 1:
+        return f"I have withdrawn {len(statements)} statements."
+    return f"Withdrawn: {statements[0].text}" if statements else ""
 
 
 def about_lesson(lesson: Lesson) -> str:
@@ -43,12 +54,15 @@ def about_lesson(lesson: Lesson) -> str:
     return f"From now on {listing(taught, 'and')}." if taught else "I will remember that."
 
 
-def about_description(description: str, match: Match | None) -> str:
+def about_description(statement: Statement, match: Match | None) -> str:
     """Which object a description was taken for, or why none was."""
+    description = statement.description
     if match is None:
         return f"I can't tell which object is the {description} one."
     if match.object_id:
-        return f"The {description} one is object {_plain(match.object_id)}."
+        return (
+            f"The {description} one is {statement.target or 'object ' + _plain(match.object_id)}."
+        )
     if len(match.candidates) > 1:
         return f'"{description}" fits {len(match.candidates)} objects, so I have not picked one.'
     if match.candidates:
@@ -80,7 +94,9 @@ def about_rejection(finding: Finding, wording: Wording) -> str:
 
 def asks_where(finding: Finding) -> bool:
     """Whether a named target was left without a place: "Roy is", "Roy is behind"."""
-    is_named = finding.subject.target not in ("", ANY)
+    is_named = (
+        finding.clause.tokens[0].words[-1].named == "target" and finding.subject.target != ANY
+    )
     return finding.reason == INCOMPLETE and is_named and not _describes(finding)
 
 
@@ -92,7 +108,7 @@ def _describes(finding: Finding) -> bool:
 def _about_remark(finding: Finding) -> str:
     """Teaching sentences reach the chat node too, and deserve a kind word."""
     has_subject = any(token.label == TARGET for token in finding.clause.tokens)
-    if finding.reason == INCOMPLETE and has_subject and _describes(finding):
+    if has_subject and (finding.reason == INCOMPLETE or finding.subject.description):
         return "Noted, thank you."
     return LISTENING
 

@@ -20,6 +20,11 @@ _KEYBOARD = {
     for column, letter in enumerate(letters)
 }
 _SOUND_ALIKE = ("aeiouy", "ck", "csz", "gj", "mn", "fv", "dt", "bp")
+_EVERYDAY = frozenset(
+    """the is are not in at by on to of and near next behind front inside outside between left right
+    toward towards from away north south east west moving going think you someone nobody""".split()
+)
+"""What operators type most, and so mistype most."""
 _TWO_SLIPS_FROM = 7
 """Letters in the shortest word that is still recognised after two slips."""
 _RARE = 1_000
@@ -60,7 +65,13 @@ class Speller:
         if count >= _RARE:
             return ()
         if count:
-            return tuple(meant for meant in self._nearest(word, 1) if _is_mere_slip(word, meant))
+            return tuple(
+                meant
+                for meant in self._nearest(word, 1)
+                if len(word) >= _TWO_SLIPS_FROM
+                or _is_mere_slip(word, meant)
+                or meant not in self._preferred
+            )
         return (
             self._nearest(word, 1)
             or self._two_words(word)
@@ -85,7 +96,12 @@ class Speller:
             return ()  # halfway between two names: the matcher will offer both
         likeliest = max(
             close,
-            key=lambda meant: (_is_mere_slip(word, meant), meant in names, english().get(meant, 0)),
+            key=lambda meant: (
+                meant in names or meant in _EVERYDAY,
+                _is_mere_slip(word, meant),
+                meant in names,
+                english().get(meant, 0),
+            ),
             default=None,
         )
         return (likeliest,) if likeliest else ()

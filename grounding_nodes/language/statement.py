@@ -23,6 +23,19 @@ RELATIONS = (
     *PATH_RELATIONS,
 )
 
+# The reasons for a rejection. docs/statements.md explains them.
+NOT_AN_OBSERVATION = "not an observation"
+NOT_A_TARGET = "not a target"
+UNKNOWN_LANDMARK = "unknown landmark"
+UNKNOWN_RELATION = "unknown relation"
+UNKNOWN_ACTION = "unknown action"
+AMBIGUOUS = "ambiguous"
+INCOMPLETE = "incomplete"
+UNCLEAR = "unclear"
+EMPTY = "empty"
+TOO_LONG = "too long"
+NOTHING_TO_CORRECT = "nothing to correct"
+
 Lesson = dict[str, Any]
 """What a correction taught, as JSON data. The caller stores it and hands it back on a restart."""
 

@@ -12,13 +12,16 @@ from grounding_nodes.language.phrases import (
     LANDMARK,
     NONE,
     POSITIVITY,
+    RELATION,
     TARGET,
 )
 from grounding_nodes.language.tagger import Token
 
-_FATAL, _DOUBTFUL, _MILD = 0.25, 0.75, 0.96
+_FATAL, _DOUBTFUL, _MILD = 0.25, 0.85, 0.97
 _VITAL = frozenset({"negation", "nobody", "empty", "condition", "past", "future", "question"})
 """The kinds that reverse or void a statement, so that they must not be dropped."""
+_NO_SLOT = frozenset({NONE, CERTAINTY, POSITIVITY})
+_LOOK_BACK = 6
 
 
 def is_stray(token: Token) -> bool:
@@ -26,59 +29,71 @@ def is_stray(token: Token) -> bool:
 
 
 def is_verb_like(token: Token) -> bool:
-    return token.words[0].form.endswith(("ing", "ly"))
+    return token.words[0].form.endswith("ing")
 
 
 def trust(tokens: list[Token]) -> float:
-    """The probability that the clause means what its slots say, whatever the words left over."""
+    """The probability that no word which was left over, or forced into a slot, matters."""
     strays = [place for place, token in enumerate(tokens) if is_stray(token)]
+    probability = _FATAL if any([token.is_misfit for token in tokens]) else 1.0
     if not strays:
-        return 1.0
-    slots = [
-        i for i, token in enumerate(tokens) if token.label not in (NONE, CERTAINTY, POSITIVITY)
-    ]
-    if not slots:
-        return _FATAL
-    first_predicate = next((i for i in slots if tokens[i].label != TARGET), len(tokens))
-    probability = 1.0
+        return probability
+    slots = [place for place, token in enumerate(tokens) if token.label not in _NO_SLOT]
+    first_predicate = next((place for place in slots if tokens[place].label != TARGET), len(tokens))
+    opening_ends = _end_of_opening(tokens, slots[0] if slots else 0)
     for place in strays:
-        token, after = tokens[place], tokens[place + 1 : place + 2]
-        if after and "unit" in after[0].senses:
-            continue
+        token = tokens[place]
         if not _VITAL.isdisjoint(token.senses) and (place or "repair" not in token.senses):
             probability *= _FATAL
-        elif place < slots[0]:
-            probability *= _before_everything(tokens, place, slots[0])
+        elif place < opening_ends or "repair" in token.senses or token.phrase.endswith("ly"):
+            probability *= _MILD
+        elif not slots or place < slots[0]:
+            probability *= _FATAL
         elif place < first_predicate:
-            probability *= _after_subject(tokens, place, first_predicate)
+            probability *= _after_subject(tokens, place)
         else:
             probability *= _after_predicate(tokens, place)
     return probability
 
 
-def _before_everything(tokens: list[Token], place: int, first_slot: int) -> float:
-    between = tokens[place + 1 : first_slot + 1]
-    if any("see" in token.senses for token in between) or "repair" in tokens[place].senses:
-        return _MILD  # "camera 2 shows"
-    has_subject = any(token.label == TARGET for token in tokens)
-    return _MILD if has_subject and any(token.pause for token in between) else _FATAL
+def _end_of_opening(tokens: list[Token], first_slot: int) -> int:
+    """Words before a comma or a verb of seeing only introduce a subject: "camera 2 shows Roy"."""
+    if not any(token.label == TARGET for token in tokens):
+        return 0
+    ends = (i for i in range(first_slot, 0, -1) if tokens[i].pause or "see" in tokens[i].senses)
+    return next(ends, 0)
 
 
-def _after_subject(tokens: list[Token], place: int, first_predicate: int) -> float:
-    earlier = tokens[max(0, place - 5) : place]
-    if any(not token.senses.keys().isdisjoint(("be", "was")) for token in tokens[place + 1 :][:2]):
-        return _FATAL
-    if any(is_verb_like(token) for token in (*earlier, tokens[place]) if token.label == NONE):
+def _after_subject(tokens: list[Token], place: int) -> float:
+    token, before = tokens[place], tokens[place - 1]
+    if any(
+        not after.senses.keys().isdisjoint(("be", "was")) for after in tokens[place + 1 : place + 3]
+    ):
+        return _FATAL  # the word is part of the subject
+    if any(earlier.phrase == "it" for earlier in tokens[max(0, place - 3) : place]):
+        return _FATAL  # "it is freezing in"
+    if _follows_verb(tokens, place + 1):
         return _MILD  # "is mending a net by"
-    if earlier[-1].label == TARGET and not tokens[place].phrase.endswith(("s", "ed")):
-        return _FATAL
-    return _DOUBTFUL
+    is_object = is_stray(before) or "determiner" in before.senses or len(token.words) > 1
+    is_owned = "have" in before.senses and not token.phrase.endswith(("ed", "en"))
+    return _FATAL if is_object or is_owned or before.words[-1].possessive else _DOUBTFUL
 
 
 def _after_predicate(tokens: list[Token], place: int) -> float:
     token, before = tokens[place], tokens[place - 1]
-    if token.pause or is_verb_like(token) or "unrelated" in token.senses:
+    if token.pause or _follows_verb(tokens, place + 1) or "unrelated" in token.senses:
         return _MILD
+    if before.label == RELATION or (before.phrase == "to" and before.label == NONE):
+        return _FATAL  # "is going to rain on"
     if before.label == LANDMARK:
         return _FATAL  # "the kitchen cupboard" is not the kitchen
     return _MILD if before.label == NONE else _DOUBTFUL
+
+
+def _follows_verb(tokens: list[Token], place: int) -> bool:
+    for token in reversed(tokens[max(0, place - _LOOK_BACK) : place]):
+        if token.label != NONE:
+            break
+        if is_verb_like(token):
+            return True
+    return False

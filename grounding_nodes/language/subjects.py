@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grounding_nodes.language.names import MOST_ALTERNATIVES, NameIndex
-from grounding_nodes.language.statement import ANY
+from grounding_nodes.language.statement import AMBIGUOUS, ANY, NOT_A_TARGET
 from grounding_nodes.language.synonyms import reworded
 from grounding_nodes.language.tagger import Token
 from grounding_nodes.language.vectors import embed
 from grounding_nodes.language.vocabulary import Word
 
-NOT_A_TARGET, AMBIGUOUS = "not a target", "ambiguous"
 _LONGEST_DESCRIPTION = 8
-_CLEAR_LEAD = 0.15
+_CLEAR_LEAD = 0.1
 """In cosine: "car" is this much closer to Honda than to Bike."""
+_WHEREABOUTS = frozenset({"position", "location", "whereabouts", "current"})
+"""Left out of "Roy's current position is …"."""
 _QUANTITY = frozenset(
     """no of couple few several pair group bunch lots lot many multiple at least all both single
     kind sort other same more last next""".split()
@@ -61,12 +62,12 @@ class SubjectMatcher:
         return subject._replace(nobody=True) if nobody else subject
 
     def _match_rest(self, words: Sequence[Word], forms: tuple[str, ...]) -> Subject:
-        describing = list(words)
+        describing = [word for word in words if word.form not in _WHEREABOUTS] or list(words)
         nouns: list[Word] = []
         while describing and _is_noun(describing[-1]):
             nouns.append(describing.pop())
         if not describing:
-            return Subject()
+            return Subject(particular=forms[0] in ("this", "that", "one") or forms[-1] == "one")
         said = " ".join(word.form for word in words)
         if len(describing) > _LONGEST_DESCRIPTION or (not nouns and self._landmarks.exact(forms)):
             return Subject(reason=NOT_A_TARGET)
@@ -76,8 +77,8 @@ class SubjectMatcher:
             nouns.append(describing.pop())
         if any(_is_no_describing_word(word) for word in describing):
             return Subject(reason=NOT_A_TARGET, said=said)
-        description = " ".join(dict.fromkeys(map(_as_described, describing)))
-        if nouns or all("adjective" in word.senses for word in describing):
+        description = " ".join(word.typed for word in describing)  # "blick" may be no slip
+        if nouns or all(map(is_adjective, describing)):
             return Subject("", description)
         return Subject("", description, proviso=describing[-1].typed, said=said)
 
@@ -89,11 +90,13 @@ class SubjectMatcher:
         if names := self._targets.exact(forms):
             return _named(names, 0.98)
         keys = tuple(word.key for word in words)
+        if all(word.senses.get("adjective") == "" for word in words):
+            return None  # "the big one" need not be Big Joe, though the red car is the Red Honda
         for phrase in (keys, *reworded(keys)):
             if names := self._targets.containing(phrase):
                 return _named(self._likest(names, keys, nouns), 0.95)
         found = self._targets.match(forms + tuple(noun.form for noun in nouns if noun.in_names))
-        if found.method in ("part", "spelling"):
+        if found.method in ("part", "spelling") and any(word.in_names for word in words):
             return Subject(found.name, probability=found.probability)
         return None
 
@@ -121,15 +124,14 @@ def _skip_quantity(words: Sequence[Word]) -> int:
     return len(words)
 
 
+def is_adjective(word: Word) -> bool:
+    return "adjective" in word.senses
+
+
 def _is_noun(word: Word) -> bool:
-    return word.named == "noun" or "noun" in word.senses
+    return word.named == "noun" or "noun" in word.senses or "anyone" in word.senses
 
 
 def _is_no_describing_word(word: Word) -> bool:
     """A number, a name or a possessive: "robot 7", "Roy's bag"."""
     return word.form[0].isdigit() or word.named == "target" or word.named == "noun"
-
-
-def _as_described(word: Word) -> str:
-    """A learned word such as "dax" may look like a slip, so it goes on as it was typed."""
-    return word.form if word.typed.startswith(word.form + "one") else word.typed

@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import pycrfsuite
 
-from grounding_nodes.language.phrases import NONE, Senses
+from grounding_nodes.language.phrases import (
+    ACTION,
+    LANDMARK,
+    NONE,
+    RELATION,
+    SUITED,
+    TARGET,
+    Senses,
+)
 from grounding_nodes.language.vocabulary import Sentence, Word
 
-_SKIPPED = frozenset({"adverb", "filler", "unit"})
+_SURE, _RIVALS = 0.95, 3
+_SKIPPED = frozenset({"adverb", "filler", "distance"})
 """Kinds that say nothing of their neighbours, so that the tagger looks past them."""
 
 
@@ -19,16 +29,22 @@ class Token:
     """A run of words that takes one label."""
 
     words: list[Word]
+    phrase: str
     senses: Senses
     """What the words mean if together they are a known phrase."""
     pause: str
     label: str = NONE
     probability: float = 1.0
-    """That the token has these bounds and this label."""
+    """That the token has this label."""
 
     @property
-    def phrase(self) -> str:
-        return " ".join([word.form for word in self.words])
+    def is_misfit(self) -> bool:
+        """Whether the label is one that these words cannot have."""
+        if self.senses:
+            return SUITED[self.label].isdisjoint(self.senses)
+        if self.label == NONE:
+            return self.words[-1].named in ("place", "target")
+        return self.label not in (TARGET, LANDMARK, RELATION, ACTION)
 
 
 def cut(sentence: Sentence, ends: Sequence[int]) -> list[Token]:
@@ -39,7 +55,8 @@ def cut(sentence: Sentence, ends: Sequence[int]) -> list[Token]:
         for span in sentence.spans[start]:
             if span.end == end:
                 senses = span.senses
-        tokens.append(Token(sentence.words[start:end], senses, sentence.words[start].pause))
+        words = sentence.words[start:end]
+        tokens.append(Token(words, " ".join([word.form for word in words]), senses, words[0].pause))
         start = end
     return tokens
 
@@ -49,14 +66,28 @@ class Tagger:
         self._model = model  # CRFsuite reads from this buffer for as long as it is open
         self._crf = pycrfsuite.Tagger()
         self._crf.open_inmemory(model)
+        self._labels = self._crf.labels()
 
-    def label(self, tokens: list[Token], closing: str) -> float:
-        """Give the tokens their likeliest labels, and return the probability of those."""
-        labels = self._crf.tag(token_features(tokens, closing))
+    def labellings(self, tokens: list[Token], closing: str) -> list[tuple[float, list[Token]]]:
+        """The likeliest labelling with its probability, then its closest rivals.
+
+        CRFsuite gives only the best. The rivals differ from it in one of the least certain tokens.
+        """
+        crf = self._crf
+        labels = crf.tag(token_features(tokens, closing))
+        whole = crf.probability(labels)  # no marginal is lower
         for place, (token, label) in enumerate(zip(tokens, labels, strict=True)):
             token.label = label
-            token.probability = self._crf.marginal(label, place)
-        return self._crf.probability(labels)
+            token.probability = whole if whole > _SURE else crf.marginal(label, place)
+        labellings = [(whole, tokens)]
+        doubts = [(t.probability, i) for i, t in enumerate(tokens) if t.probability < _SURE]
+        for _, place in sorted(doubts)[:_RIVALS]:
+            others = (label for label in self._labels if label != labels[place])
+            marginal, label = max((crf.marginal(label, place), label) for label in others)
+            rival = tokens.copy()
+            rival[place] = replace(tokens[place], label=label, probability=marginal)
+            labellings.append((crf.probability([token.label for token in rival]), rival))
+        return labellings
 
 
 def token_features(tokens: Sequence[Token], closing: str) -> list[list[str]]:
@@ -83,11 +114,18 @@ def token_features(tokens: Sequence[Token], closing: str) -> list[list[str]]:
         ]
         if token.senses:
             row += kinds[place]
+            row += _suited_labels(shape)
             row.append(f"w {token.phrase}")
         else:
             row += (f"f {words[0].tag}", f"l {words[-1].tag}", f"h {words[-1].symbol}")
+            row.append("unlisted word" if len(words) == 1 else "unlisted words")
         rows.append(row)
     return rows
+
+
+@lru_cache(maxsize=1_000)
+def _suited_labels(shape: str) -> list[str]:
+    return [f"can {label}" for label, kinds in SUITED.items() if kinds & set(shape.split("+"))]
 
 
 def _head_of(token: Token) -> str:
@@ -100,7 +138,7 @@ def _head_of(token: Token) -> str:
         return "<noun>"
     if len(token.words) == 1:
         return last.tag
-    return "<part>" if any(word.tag == "<part>" for word in token.words) else "<words>"
+    return next((word.tag for word in token.words if word.tag.endswith("part>")), "<words>")
 
 
 def _nearest(kinds: list[list[str]], order: range, pauses: list[str]) -> dict[int, tuple[str, str]]:

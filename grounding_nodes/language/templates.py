@@ -9,28 +9,29 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from grounding_nodes.language.clauses import is_state
-from grounding_nodes.language.phrases import (
-    ACTION,
-    CERTAINTY,
-    LANDMARK,
-    MODIFIER,
-    NONE,
-    POSITIVITY,
-    RELATION,
-    TARGET,
+from grounding_nodes.language.relations import PATHS, relation_of
+from grounding_nodes.language.statement import (
+    ACTIONS,
+    HEADINGS,
+    NOT_A_TARGET,
+    NOT_AN_OBSERVATION,
+    SPEEDS,
+    UNCLEAR,
+    UNKNOWN_ACTION,
+    UNKNOWN_RELATION,
 )
-from grounding_nodes.language.statement import HEADINGS, SPEEDS
 from grounding_nodes.language.strays import is_stray, is_verb_like
 from grounding_nodes.language.tagger import Token
 
-INCOMPLETE, UNKNOWN_RELATION, UNKNOWN_ACTION = "incomplete", "unknown relation", "unknown action"
-UNCLEAR = "unclear"
 SELF, EARLIER = "self", "earlier"
 """The landmarks that no token names: "on your left", and "there"."""
 
-PATHS = frozenset({"toward", "to", "away_from", "from", "around", "through", "past"})
-_NO_RELATION = 0.85
+_LISTING = frozenset({",", "and", "or", "but", "negation"})
+_OBJECT = "object"
+"""The relation of a landmark that a verb of motion acts on: "patrolling the yard"."""
+_NO_RELATION = 0.88
 """The probability that a bare landmark is where the subject is: "Roy: kitchen"."""
+_UNKNOWN_MODIFIER = 0.6
 
 
 @dataclass(slots=True)
@@ -46,6 +47,7 @@ class Assertion:
     fault: str = ""
     strange: str = ""
     """Unknown words that stand where a relation or an action would."""
+    past: bool = False
     verb: bool = False
     """Whether an unknown "-ing" word came before, which may well be a way of moving."""
 
@@ -53,17 +55,22 @@ class Assertion:
     def template(self) -> str:
         return " with ".join(filter(None, [self.action and "action", self.landmark and "place"]))
 
+    def modify(self, modifier: str) -> None:
+        """A statement has one modifier, and a heading tells a tracker more than a speed."""
+        if modifier in HEADINGS or (modifier and self.modifier not in HEADINGS):
+            self.modifier = modifier
+
 
 @dataclass(slots=True)
 class Fit:
     subjects: list[Token] = field(default_factory=list)
     assertions: list[Assertion] = field(default_factory=list)
-    negative: bool = False
-    hedged: bool = False
-    """With `negative`, what applies to assertions that are borrowed from the clause before."""
-    echoes: bool = False
-    """Whether the clause borrows them: "and so is Pris"."""
-    past: bool = False
+    echo: Assertion | None = None
+    """For "so is Pris" or "Pris isn't": the negation and hedge to put on the clause before."""
+    qualifier: Assertion | None = None
+    """A place that belongs to the subject, and may describe it: "the one in red is …"."""
+    of_place: bool = False
+    """Whether the clause is about a place, and so about any target: "the study is empty"."""
 
 
 def fit_templates(tokens: list[Token]) -> Fit:
@@ -71,64 +78,81 @@ def fit_templates(tokens: list[Token]) -> Fit:
     for token in tokens:
         if token.pause:
             filler.links.add(",")
-        _HANDLERS[token.label](filler, token)
+        getattr(filler, token.label)(token)
     return filler.finish()
 
 
 class _Filler:
-    """Reads tokens from left to right into the open assertion, and closes it at each landmark."""
+    """Reads tokens into the open assertion, a method to a label, and closes it at each landmark."""
 
     def __init__(self) -> None:
         self.fit = Fit()
         self.open = Assertion()
+        self.last: Assertion | None = None
         self.links: set[str] = set()
-        """What has come since the last slot: commas, conjunctions, verbs."""
+        """The kinds of what has come since the last slot: commas, conjunctions, verbs."""
         self.denied = False  # for the whole clause: "I don't think", "neither Roy nor Pris"
+        self.nobody = False
         self.hedged = False
-        self.trailing_hedge = False
-        self.state = ""
+        self.ends_in_hedge = False
+        self.echoes = False
         self.there = False
-
-    @property
-    def last(self) -> Assertion | None:
-        return self.fit.assertions[-1] if self.fit.assertions else None
+        self.state = ""
+        self.going = False
+        self.is_close = False
+        self.past = False
+        self.of_thing = False  # "the desk is in the study"
 
     def none(self, token: Token) -> None:
         senses = token.senses
         self.links.update(senses)
-        self.fit.past |= "was" in senses
-        self.fit.echoes |= "too" in senses
+        self.echoes |= "too" in senses
         self.there |= "there" in senses and bool(self.fit.subjects)
+        self.is_close |= senses.get("distance") == "short"
+        self.open.verb |= is_verb_like(token)
+        if "be" in senses or "was" in senses or "now" in token.phrase:
+            self._verb(token)
         if "unrelated" in senses:
-            self.open.fault = UNCLEAR
+            self.open.fault = NOT_AN_OBSERVATION
         elif is_stray(token):
-            self.open.verb |= is_verb_like(token)
             self.open.strange = f"{self.open.strange} {token.phrase}".strip()
         elif "rest" in senses and self.open.action:
             self._close()
 
+    def _verb(self, token: Token) -> None:
+        self.past = "was" in token.senses or (self.past and token.phrase in ("been", "being"))
+        last = self.last
+        if last and len(self.fit.assertions) == 1 and self.links <= {"be", "was"}:
+            if self.fit.subjects and not last.action:
+                self.fit.qualifier = last
+            self.of_thing = not (self.fit.subjects or last.relation or last.action)
+
     def target(self, token: Token) -> None:
         subjects = self.fit.subjects
-        if subjects and self.links.isdisjoint((",", "and", "or", "negation")):
-            dummy = subjects.pop()  # "that is Roy by the desk"
-            if "pronoun" not in dummy.senses and "determiner" not in dummy.senses:
-                self.open.fault = UNCLEAR
-        if subjects and "or" in self.links and not (self.open.negative or self.denied):
-            self.hedged = True
+        if subjects and self.open.verb and self.links.isdisjoint(_LISTING):
+            return  # the verb's object: "is pushing a cart"
+        if subjects and self.links <= {","} and _is_nameless(token):
+            return  # the same subject again: "Roy, he is", "Amara the nurse is"
+        if subjects and self.links.isdisjoint(_LISTING):
+            if subjects.pop().senses.keys().isdisjoint(("pronoun", "determiner")):
+                self.open.fault = UNCLEAR  # only "that is Roy by the desk" may have two subjects
+        self.hedged |= bool(subjects) and "or" in self.links and not self._is_denial()
         if self.open.negative:
             self.denied, self.open.negative = True, False
-            self.fit.echoes |= "be" in self.links and not subjects
-        if not (subjects and "pronoun" in token.senses and self.links <= {","}):
-            subjects.append(token)
+            self.echoes |= "be" in self.links and not subjects  # "nor is Pris"
+        self.nobody |= "nobody" in token.senses or token.words[0].form == "no"
+        subjects.append(token)
         self.open.strange = ""
+        self.of_thing = False
         self.links = set()
 
     def certainty(self, token: Token) -> None:
         value = token.senses.get("certainty", "think")
         self.denied |= value == "doubt"
-        self.trailing_hedge = value != "know"
+        self.ends_in_hedge = value != "know"
         if value != "know" or self.last:
             self.hedged = value != "know"
+        self.links.add("certainty")
 
     def positivity(self, token: Token) -> None:
         if is_state(token):
@@ -136,171 +160,224 @@ class _Filler:
             return
         if self.open.action and not self.open.relation:
             self._close()
-        if self.denied and not token.phrase.endswith(("nor", "neither", "either")):
-            self.open.fault = UNCLEAR
+        is_second = self.denied or (self.open.negative and "negation" in self.links)
+        if is_second and not token.phrase.endswith(("nor", "either")):
+            self.open.fault = UNCLEAR  # two negations
         self.open.negative = True
         self.links.add("negation")
 
     def action(self, token: Token) -> None:
-        action, _, implied = token.senses.get("action", "").partition(" ")
-        if action not in ("moving", "stopped"):
-            action, implied = token.senses.get("action", ""), ""
-        if self.open.action and self.open.action != action:
+        value = token.senses.get("action", "")
+        action, _, implied = value.partition(" ") if value.startswith(ACTIONS) else (value, "", "")
+        if self.open.action and (self.open.action != action or self.open.negative):
             self._close()
         if not action:
             self.open.fault, self.open.strange = UNKNOWN_ACTION, token.phrase
         self.open.action = action or "moving"
+        if self.last and not (self.fit.subjects or self.links) and token.phrase.endswith("s"):
+            self.open.relation, self.open.landmark = self.last.relation, self.last.landmark
+            self.fit.assertions.pop()  # "down the stairs comes Roy"
         if implied in SPEEDS or implied in HEADINGS:
-            self._modify(self.open, implied)
+            self.open.modify(implied)
+        elif implied == "going":
+            self.going = True
         elif implied:
             self.open.relation = implied
-        self._carry_negation()
+        self.open.negative |= bool(self.last and self.last.negative and "or" in self.links)
         self._filled()
 
     def modifier(self, token: Token) -> None:
         value = token.senses.get("speed") or token.senses.get("heading")
-        last = self.last
         if not value:
-            self.open.probability *= 0.6
-        elif last and last.action and not self.open.action and "or" in self.links:
-            last.hedged = not last.negative
-            self.fit.assertions.append(replace(last, modifier=value))
-        elif self.open.modifier in HEADINGS and value in HEADINGS and "or" in self.links:
-            self.open.hedged = not self.open.negative
+            self.open.probability *= _UNKNOWN_MODIFIER
+        elif self.open.modifier and "or" in self.links:  # "going north or east"
+            self.open.hedged |= not self._is_denial()
             self.fit.assertions.append(replace(self.open))
             self.open.modifier = value
+        elif self.open.negative and not self.open.action and self.last:  # "north, not south"
+            self.open.action, self.open.modifier = self.last.action, value
         else:
-            self._modify(self.open, value)
+            self.open.modify(value)
         self._filled()
 
     def relation(self, token: Token) -> None:
-        senses = token.senses
-        value = senses.get("relation") or senses.get("beside") or ("reach" in senses and "at") or ""
-        parted = not self.links.isdisjoint(("and", "but", "be"))
-        if self.open.action and parted and value not in PATHS and not self.open.relation:
-            self._close()
-        if value in ("", "unknown"):
-            self.open.fault, self.open.strange = UNKNOWN_RELATION, token.phrase
-        if not self.open.relation or not (value == "at" or token.phrase == "of"):
-            is_implied = self.open.relation in ("toward", "away_from") and value == "inside"
-            self.open.relation = self.open.relation if is_implied else value or "unknown"
-        if "beside" in senses:
+        value, probability = relation_of(token)
+        opened = self.open
+        is_parted = not self.links.isdisjoint(("and", "but", "be"))
+        if opened.action and is_parted and value not in PATHS:
+            self._close()  # "is moving, and is near the desk"
+            opened = self.open
+        opened.probability *= probability
+        if self.going and opened.action and token.phrase in ("in", "inside") and not self.links:
+            value = "toward"
+        elif token.phrase.endswith("from") and self.links >= {"distance"} and not opened.action:
+            value = "near" if self.is_close else "unknown"
+        if value == "unknown":
+            opened.fault, opened.strange = UNKNOWN_RELATION, token.phrase
+        if token.phrase == "of" and (self.links or opened.strange) and not opened.relation:
+            opened.fault, opened.strange = UNKNOWN_RELATION, f"{opened.strange} of".strip()
+        is_weaker = value == "at" or (value == "inside" and opened.relation == "toward")
+        if not (opened.relation and is_weaker):  # "near the corner of" is near
+            opened.relation = value
+        if "beside" in token.senses:
             self._place(SELF)
 
     def landmark(self, token: Token) -> None:
-        refers = "there" in token.senses or "pronoun" in token.senses or token.phrase == "that"
-        self._place(EARLIER if refers and token.phrase not in ("him", "her", "them") else token)
+        opened = self.open
+        if (
+            opened.verb
+            and self.fit.subjects
+            and not (opened.relation or opened.action or opened.fault)
+        ):
+            opened.strange = ""
+            return  # the verb's object: "is fixing the tractor in the barn"
+        self._place(EARLIER if "there" in token.senses or token.phrase in ("it", "that") else token)
 
-    def ignore(self, token: Token) -> None:
-        """Moods and repairs have been dealt with before."""
+    def mood(self, token: Token) -> None:
+        """The clause has been marked already."""
 
     def _place(self, landmark: Token | str) -> None:
         opened, last = self.open, self.last
         opened.landmark = landmark
-        is_listed = not self.links.isdisjoint((",", "and", "or", "but", "negation"))
-        if not opened.relation:
-            if last and last.landmark and is_listed and not (opened.action or opened.strange):
-                opened.relation, opened.action = last.relation, last.action
-                opened.modifier, opened.fault = last.modifier, last.fault
-                opened.probability = last.probability
-            elif opened.strange or (last and landmark != EARLIER) or "see" in self.links:
-                opened.fault = opened.fault or UNKNOWN_RELATION
-            elif landmark != EARLIER:
-                opened.probability *= _NO_RELATION
-        if last and last.action and not opened.action and opened.relation in PATHS:
-            opened.action, opened.modifier = last.action, opened.modifier or last.modifier
-        if last and last.negative and last.landmark and not is_listed and not opened.action:
-            opened.fault = opened.fault or UNCLEAR  # "not by the desk in the study"
-        self._carry_negation()
-        if last and "or" in self.links and not (opened.negative or self.denied):
-            last.hedged = opened.hedged = True
+        is_listed = not self.links.isdisjoint(_LISTING)
+        is_bare = not opened.relation
+        if is_bare:
+            self._supply_relation(is_listed)
+        if last:
+            self._carry_over(last, is_listed, is_bare)
         self._close()
         self._filled()
 
-    def _carry_negation(self) -> None:
-        """ "Not" reaches over "or" and over a list, but not over "but" or a new verb."""
-        last = self.last
-        if not last or not last.negative or not self.links.isdisjoint(("but", "be", "certainty")):
-            return
-        is_new_place = "," in self.links and self.open.relation and self.links.isdisjoint(("or",))
-        if "or" in self.links or not (is_new_place or self.open.action):
-            self.open.negative = True
-        elif self.open.action == last.action and self.open.landmark and not is_new_place:
-            self.open.negative = True
+    def _supply_relation(self, is_listed: bool) -> None:
+        opened, last = self.open, self.last
+        if last and last.landmark and is_listed and not (opened.action or opened.strange):
+            opened.relation, opened.action = last.relation, last.action
+            opened.modifier, opened.fault = last.modifier, last.fault
+            opened.probability = last.probability
+        elif opened.action and not opened.strange and _has_article(opened.landmark):
+            opened.relation = _OBJECT
+        elif opened.strange or "see" in self.links or (last and not opened.action):
+            opened.fault = opened.fault or UNKNOWN_RELATION
+        elif (
+            isinstance(opened.landmark, Token)
+            and not opened.action
+            and _is_someone(opened.landmark)
+        ):
+            opened.fault = opened.fault or UNCLEAR
+        elif opened.landmark != EARLIER:
+            opened.probability *= _NO_RELATION
 
-    def _modify(self, assertion: Assertion, value: str) -> None:
-        """A statement has one modifier, and a heading tells a tracker more than a speed."""
-        if assertion.modifier not in HEADINGS or value in HEADINGS:
-            assertion.modifier = value
+    def _carry_over(self, last: Assertion, is_listed: bool, is_bare: bool) -> None:
+        opened = self.open
+        if last.action and not opened.action and opened.relation in PATHS:
+            opened.action, opened.modifier = last.action, opened.modifier or last.modifier
+        if last.relation == _OBJECT and not is_listed:  # "is wheeling the cart toward the door"
+            opened.action, opened.modifier = last.action, opened.modifier or last.modifier
+            opened.negative |= self.fit.assertions.pop().negative
+        elif not is_listed and not opened.action and last.landmark:
+            if last.negative or self.denied or self.nobody:
+                opened.fault = UNCLEAR  # "not by the desk in the study" leaves the study open
+            elif last.relation == "leaving":
+                opened.fault = last.fault = UNCLEAR  # "left the cart in the hall"
+        # "Not" reaches over "or" and over a list of names, but not over "but" or a new verb.
+        is_fresh = not self.links.isdisjoint(("but", "be", "certainty", "adverb"))
+        if last.negative and not is_fresh:
+            goes_on = "or" in self.links or is_bare or ("and" in self.links and not opened.action)
+            opened.negative |= goes_on
+        if "or" in self.links and not self._is_denial():
+            for assertion in self._alternatives():
+                assertion.hedged = True
+
+    def _alternatives(self) -> list[Assertion]:
+        """The open assertion and the list that it ends: "in the hall, the study or the library"."""
+        listed = [self.open, *self.fit.assertions[-1:]]
+        for earlier in self.fit.assertions[-2:-12:-1]:
+            if earlier.relation != self.open.relation:
+                break
+            listed.append(earlier)
+        return listed
+
+    def _is_denial(self) -> bool:
+        return self.open.negative or self.denied or self.nobody
 
     def _filled(self) -> None:
         self.links = set()
-        self.trailing_hedge = False
+        self.ends_in_hedge = False
 
     def _close(self) -> None:
         self.open.hedged |= self.hedged
+        self.open.past = self.past
         self.fit.assertions.append(self.open)
-        self.open = Assertion()
+        self.last, self.open = self.open, Assertion()
 
     def finish(self) -> Fit:
-        fit, opened, last = self.fit, self.open, self.last
-        if (
-            opened.action
-            and last
-            and last.action == opened.action
-            and _adds_only_manner(opened, last)
-        ):
-            self._modify(last, opened.modifier or last.modifier)
-        elif opened.action:
-            if opened.relation in PATHS - {"away_from"} or opened.modifier:
-                opened.relation = ""  # "is moving around", "is approaching"
-            self._close()
-        elif opened.modifier and last and last.action:
-            self._modify(last, opened.modifier)
-        elif not last and (self.there or self.state):
-            self._place(EARLIER)
-        elif opened.relation and not last:
-            self._close()
-        elif opened.negative and last and not self.state:
-            last.fault = UNCLEAR  # a "not" with nothing after it must not be dropped
-        fit.negative, fit.hedged = opened.negative or self.denied, self.hedged
-        fit.echoes |= opened.negative and "be" in self.links
+        fit, left_over = self.fit, self.open
+        self._finish_open()
+        if not fit.assertions and (self.echoes or (left_over.negative and "be" in self.links)):
+            fit.echo = Assertion(negative=left_over.negative or self.denied, hedged=self.hedged)
         for assertion in fit.assertions:
-            assertion.hedged |= self.trailing_hedge
+            assertion.hedged |= self.ends_in_hedge
             assertion.negative |= self.denied
         if self.state:
-            self._state_of_places(opened.negative)
+            self._state_of_places(left_over.negative)
+        elif self.of_thing:
+            for assertion in fit.assertions:
+                assertion.fault = NOT_A_TARGET
         return fit
+
+    def _finish_open(self) -> None:
+        """Deal with what follows the last landmark."""
+        opened, last = self.open, self.last
+        if last and last.action and _adds_only_manner(opened, last):
+            last.modify(opened.modifier)
+        elif opened.action:
+            is_aimless = (
+                opened.relation in ("toward", "around", "through", "past") or opened.modifier
+            )
+            if is_aimless and not opened.landmark:
+                opened.relation = ""  # "is moving around", "is approaching"
+            self._close()
+        elif not last and (self.there or self.state):
+            self._place(EARLIER)
+        elif not last and opened.relation:
+            self._close()
+        elif last and opened.negative and not (self.state or opened.relation):
+            last.fault = UNCLEAR  # a "not" with nothing after it must not be dropped
 
     def _state_of_places(self, negated: bool) -> None:
         """ "The study is empty" says that nobody is there, and "is not empty" that someone is."""
         fit = self.fit
+        fit.of_place = True
         fit.subjects = [token for token in fit.subjects if "pronoun" not in token.senses]
+        negated = negated or any(assertion.negative for assertion in fit.assertions)
         for assertion in fit.assertions:
-            assertion.negative = (self.state == "empty") != (negated or self.denied)
-            assertion.probability = 1.0
+            assertion.negative = (self.state == "empty") != negated
             assertion.relation = assertion.relation or "at"
+            assertion.probability = 1.0
+
+
+def _has_article(landmark: Token | str) -> bool:
+    return isinstance(landmark, Token) and "determiner" in landmark.words[0].senses
+
+
+def _is_someone(token: Token) -> bool:
+    return token.words[-1].named in ("target", "self") or bool(token.senses)
+
+
+def _is_nameless(token: Token) -> bool:
+    last = token.words[-1]
+    is_role = len(token.words) == 2 and last.named == "noun" and token.words[0].form == "the"
+    return is_role or "pronoun" in token.senses
 
 
 def _adds_only_manner(opened: Assertion, last: Assertion) -> bool:
     """As in "going toward the desk, moving fast", where one statement can hold both."""
+    if not opened.action:
+        return bool(opened.modifier)
     return (
-        not opened.relation
+        opened.action == last.action
         and opened.negative == last.negative
-        and (not last.modifier or not opened.modifier)
+        and not opened.relation
+        and not (last.modifier and opened.modifier)
         and opened.modifier not in HEADINGS
     )
-
-
-_HANDLERS = {
-    NONE: _Filler.none,
-    TARGET: _Filler.target,
-    CERTAINTY: _Filler.certainty,
-    POSITIVITY: _Filler.positivity,
-    ACTION: _Filler.action,
-    MODIFIER: _Filler.modifier,
-    RELATION: _Filler.relation,
-    LANDMARK: _Filler.landmark,
-    "mood": _Filler.ignore,
-    "repair": _Filler.ignore,
-}

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from grounding_nodes.language.association import LONGEST_RUN, Counts, Measures
@@ -12,156 +14,152 @@ from grounding_nodes.language.vocabulary import Sentence, Word
 NEGLIGIBLE = 1e-3
 """A tokenization this much less likely than the best could not win even against garbage."""
 
+Setting = tuple[str, ...]
+"""The classes of the phrases around a gap between two words, which hold in every world."""
+
+_Path = tuple[float, int, "_Path | None"]
+"""A log probability, where the open token starts, and the path as it was when that token opened."""
+_BY_SCORE = itemgetter(0)
+
 
 class Tokenization(NamedTuple):
     probability: float
     ends: tuple[int, ...]
     """For each token, the place after its last word."""
-    doubts: tuple[float, ...]
-    """For each token, the probability of the choices made in and after it."""
-
-
-_Path = tuple[float, int, float, "_Path | None"]
-"""A partial tokenization: its score, where its open token starts, that token's probability so far,
-and the path as it stood when the previous token closed."""
 
 
 class Tokenizer:
     def __init__(self, weights: Mapping[str, float], counts: Counts) -> None:
-        self.weights = weights
-        self.counts = counts
-        self._attractions: dict[str, float] = {}
+        def summed(features: Callable[..., Mapping[str, float]]) -> Callable[..., float]:
+            """The same classes and word pairs keep coming, so their weights are added up once."""
+            return lru_cache(maxsize=50_000)(
+                lambda *given: sum(weights.get(f, 0.0) * x for f, x in features(*given).items())
+            )
+
+        self._of_setting = summed(setting_features)
+        self._of_run = summed(lambda *run: run_features(counts, *run))
 
     def best(
-        self,
-        sentence: Sentence,
-        name_pairs: set[tuple[str, str]],
-        most: int,
-        negligible: float = NEGLIGIBLE,
-    ) -> list[Tokenization]:
+        self, sentence: Sentence, most: int, negligible: float = NEGLIGIBLE
+    ) -> Iterator[Tokenization]:
         """The `most` likeliest tokenizations, best first.
 
         Whether a word joins depends on the token so far, so the state of the dynamic programme is
         where the open token starts. Each state keeps its best paths, and time is linear in words.
         """
-        words, weight = sentence.words, self.weights.get
-        paths: list[_Path] = [(1.0, 0, 1.0, None)]
-        for gap, features in enumerate(gap_features(sentence, name_pairs), start=1):
-            fixed = sum([weight(feature, 0.0) for feature in features])
-            grown: list[_Path] = []
-            closed: list[_Path] = []
-            top = paths[0][0]  # dividing by it keeps long sentences from underflowing
-            for score, start, own, before in paths:
-                join = self._joining(fixed, words, start, gap) if features else 0.0
-                score /= top
-                grown.append((score * join, start, own * join, before))
-                closed.append(
-                    (score * (1 - join), gap, 1.0, (0.0, start, own * (1 - join), before))
-                )
-            closed.sort(key=_score, reverse=True)
-            grown += closed[:most]
-            grown.sort(key=_score, reverse=True)
-            floor = grown[0][0] * negligible
-            paths = [path for path in grown if path[0] > floor]
-        return [_unwind(path, len(words)) for path in paths[:most]]
-
-    def _joining(self, fixed: float, words: Sequence[Word], start: int, gap: int) -> float:
-        pair = pair_at(words, start, gap)
-        attraction = self._attractions.get(pair)
-        if attraction is None:
-            scaled = association_features(self.counts.measures(pair))
-            attraction = sum(self.weights.get(name, 0.0) * value for name, value in scaled.items())
-            if pair in self.counts.runs:
-                self._attractions[pair] = attraction
-        odds = fixed + attraction + self.weights.get(run_feature(words, start, gap), 0.0)
-        return 1 / (1 + math.exp(-max(-30.0, odds)))
+        words = sentence.words
+        margin = math.log(negligible) if negligible else -math.inf
+        paths: list[_Path] = [(0.0, 0, None)]
+        for gap, setting in enumerate(settings(sentence), start=1):
+            if not setting:
+                paths = [(path[0], gap, path) for path in paths[:most]]
+                continue
+            fixed = self._of_setting(setting)
+            joined: list[_Path] = []
+            parted: list[_Path] = []
+            for path in paths:
+                odds = fixed + self._of_run(*run_at(words, path[1], gap))
+                apart = path[0] - math.log1p(math.exp(odds))
+                joined.append((apart + odds, path[1], path[2]))
+                parted.append((apart, gap, path))
+            if len(parted) > most:
+                parted = sorted(parted, key=_BY_SCORE, reverse=True)[:most]
+            paths = sorted(joined + parted, key=_BY_SCORE, reverse=True)
+            while paths[-1][0] < paths[0][0] + margin:
+                paths.pop()
+        return (_unwind(path, len(words)) for path in paths[:most])
 
 
-def pair_at(words: Sequence[Word], start: int, gap: int) -> str:
-    """The open token and the next word: the measures apply to these, and so to longer tokens."""
+def settings(sentence: Sentence) -> list[Setting]:
+    """For each gap, its setting. A gap with punctuation has none, and no token crosses it."""
+    words = sentence.words
+    starts, tags, crossed = _longest_spans(sentence)
+    found: list[Setting] = []
+    for gap in range(1, len(words)):
+        left, right, start = words[gap - 1], words[gap], starts[gap - 1]
+        following = tags[gap + 1] if gap + 1 < len(words) and not words[gap + 1].pause else "$"
+        if right.pause:
+            found.append(())
+        elif start == starts[gap]:
+            found.append((tags[gap], following))
+        else:
+            preceding = tags[start - 1] if start and not words[start].pause else "^"
+            names = f"{left.in_names} {right.in_names} {right.continues_name}"
+            found.append(
+                (preceding, tags[gap - 1], tags[gap], following, names, crossed.get(gap, ""))
+            )
+    return found
+
+
+def setting_features(setting: Setting) -> dict[str, float]:
+    if len(setting) == 2:  # within a known phrase or a name
+        phrase, following = setting
+        return dict.fromkeys(("within", f"within {phrase}", f"within {phrase} {following}"), 1.0)
+    preceding, before, after, following, names, crossed = setting
+    features = (
+        "between",
+        f"after {before}",
+        f"before {after}",
+        f"between {before} {after}",
+        f"two after {preceding} {before}",
+        f"two before {after} {following}",
+        f"around {preceding} {following}",
+        f"three after {preceding} {before} {after}",
+        f"three before {before} {after} {following}",
+        f"names {names}",
+        f"crossed {crossed}",
+    )
+    return dict.fromkeys(features, 1.0)
+
+
+def run_at(words: Sequence[Word], start: int, gap: int) -> tuple[str, str, str]:
+    """The symbols of the open token and the next word, and the classes at the two ends."""
     if gap - start == 1:
-        return f"{words[start].symbol} {words[gap].symbol}"
-    return " ".join([word.symbol for word in words[max(start, gap - LONGEST_RUN) : gap + 1]])
+        symbols = f"{words[start].symbol} {words[gap].symbol}"
+    else:
+        symbols = " ".join([word.symbol for word in words[max(start, gap - LONGEST_RUN) : gap + 1]])
+    return symbols, words[start].tag, words[gap].tag
 
 
-def run_feature(words: Sequence[Word], start: int, gap: int) -> str:
-    return f"run {words[start].tag} {gap - start > 1} {words[gap].tag}"
+def run_features(counts: Counts, symbols: str, first_tag: str, next_tag: str) -> dict[str, float]:
+    """The association measures relate the whole open token to the next word, so they recurse.
 
-
-def association_features(measures: Measures | None) -> dict[str, float]:
-    """The measures span many orders of magnitude, so each is put on a signed log scale."""
+    They span many orders of magnitude, so each is put on a signed log scale.
+    """
+    *earlier, left, right = symbols.split()
+    named = (f"left {left}", f"right {right}", f"pair {left} {right}")
+    features = dict.fromkeys((*named, f"run {first_tag} {bool(earlier)} {next_tag}"), 1.0)
+    measures = counts.measures(symbols)
     if measures is None:
-        return {"measure unseen": 1.0}
-    return {
+        return features | {"measure unseen": 1.0}
+    return features | {
         f"measure {name}": math.copysign(math.log1p(abs(value)), value) / 4
         for name, value in zip(Measures._fields, measures, strict=True)
     }
 
 
-def gap_features(sentence: Sentence, name_pairs: set[tuple[str, str]]) -> Iterator[list[str]]:
-    """For each gap between words, what is known of it whatever the tokenization.
-
-    A gap with punctuation has no features, and no token crosses it.
-    """
-    words = sentence.words
-    pieces, crossed = _longest_pieces(sentence)
-    for gap in range(1, len(words)):
-        left, right = words[gap - 1], words[gap]
-        if right.pause:
-            yield []
-            continue
-        (start, before), (next_start, after) = pieces[gap - 1], pieces[gap]
-        following = pieces[gap + 1][1] if gap + 1 < len(words) and not words[gap + 1].pause else "$"
-        if start == next_start:
-            features = ["within", f"within {before}", f"within {before} {following}"]
-        else:
-            preceding = pieces[start - 1][1] if start and not words[start].pause else "^"
-            features = [
-                "between",
-                f"after {before}",
-                f"before {after}",
-                f"between {before} {after}",
-                f"two after {preceding} {before}",
-                f"two before {after} {following}",
-                f"around {preceding} {following}",
-                f"names {left.in_names} {right.in_names} {(left.key, right.key) in name_pairs}",
-                f"three after {preceding} {before} {after}",
-                f"three before {before} {after} {following}",
-            ]
-            if gap in crossed:
-                features.append(f"crossed {crossed[gap]}")
-        features += (f"left {left.symbol}", f"right {right.symbol}")
-        features.append(f"pair {left.symbol} {right.symbol}")
-        yield features
-
-
-def _longest_pieces(sentence: Sentence) -> tuple[list[tuple[int, str]], dict[int, str]]:
-    """For each word, the start and tag of its span when the longest is always taken.
+def _longest_spans(sentence: Sentence) -> tuple[list[int], list[str], dict[int, str]]:
+    """For each word, the start and the tag of its span when the longest is always taken.
 
     Also the tags of the spans that this passes over, by the gaps that they cross.
     """
-    pieces: list[tuple[int, str]] = []
+    starts: list[int] = []
+    tags: list[str] = []
     crossed = {}
     for start, spans in enumerate(sentence.spans):
-        if start < len(pieces):
-            if spans and spans[-1].end > len(pieces):
-                crossed[len(pieces)] = spans[-1].tag
-        elif spans:
-            pieces += [(start, spans[-1].tag)] * (spans[-1].end - start)
-        else:
-            pieces.append((start, sentence.words[start].tag))
-    return pieces, crossed
-
-
-def _score(path: _Path) -> float:
-    return path[0]
+        if start == len(starts):
+            length = spans[-1].end - start if spans else 1
+            starts += [start] * length
+            tags += [spans[-1].tag if spans else sentence.words[start].tag] * length
+        elif spans and spans[-1].end > len(starts):
+            crossed[len(starts)] = spans[-1].tag
+    return starts, tags, crossed
 
 
 def _unwind(last: _Path, length: int) -> Tokenization:
-    ends, doubts = [], []
+    ends = []
     path: _Path | None = last
     while path:
         ends.append(length)
-        _, length, own, path = path
-        doubts.append(own)
-    return Tokenization(math.prod(doubts), tuple(reversed(ends)), tuple(reversed(doubts)))
+        _, length, path = path
+    return Tokenization(math.exp(last[0]), tuple(reversed(ends)))

@@ -77,7 +77,7 @@ def fingerprint(corpus: Iterable[Labelled]) -> str:
     """Changes with the sentences, their labels and their features."""
     digest = hashlib.sha256()
     for labelled in corpus:
-        gaps = list(tokenizer.gap_features(labelled.sentence, labelled.name_pairs))
+        gaps = [row for row, _ in _gaps(labelled, Counts({}, 0))]
         digest.update(repr((gaps, _token_features(labelled), labelled.labels)).encode())
     return digest.hexdigest()
 
@@ -100,12 +100,10 @@ def _fit_tokenizer(corpus: Sequence[Labelled], counts: Counts) -> dict[str, floa
 
 def _gaps(labelled: Labelled, counts: Counts) -> Iterator[tuple[dict[str, float], bool]]:
     words, start = labelled.sentence.words, 0
-    gaps = tokenizer.gap_features(labelled.sentence, labelled.name_pairs)
-    for gap, features in enumerate(gaps, start=1):
-        if features:
-            row = dict.fromkeys([*features, tokenizer.run_feature(words, start, gap)], 1.0)
-            measures = counts.measures(tokenizer.pair_at(words, start, gap))
-            yield row | tokenizer.association_features(measures), gap not in labelled.ends
+    for gap, setting in enumerate(tokenizer.settings(labelled.sentence), start=1):
+        if setting:
+            run = tokenizer.run_features(counts, *tokenizer.run_at(words, start, gap))
+            yield tokenizer.setting_features(setting) | run, gap not in labelled.ends
         if gap in labelled.ends:
             start = gap
 
@@ -117,7 +115,13 @@ def _token_features(labelled: Labelled) -> list[list[str]]:
 def _fit_tagger(corpus: Sequence[Labelled]) -> bytes:
     trainer = pycrfsuite.Trainer(verbose=False)
     trainer.set_params(
-        {"c1": 0.15, "c2": 0.3, "max_iterations": 80, "feature.possible_transitions": True}
+        {
+            "c1": 0.15,
+            "c2": 0.3,
+            "max_iterations": 80,
+            "feature.possible_transitions": True,
+            "feature.possible_states": True,
+        }
     )
     for labelled in corpus:
         trainer.append(_token_features(labelled), labelled.labels)
@@ -143,10 +147,10 @@ def _predict(models: Models, corpus: Iterable[Labelled]) -> Iterator[tuple[_Toke
     """For each sentence, its true tokens and the predicted ones."""
     splitter = tokenizer.Tokenizer(models.joining_weights, models.counts)
     tagger = Tagger(models.tagger)
-    for sentence, name_pairs, ends, labels in corpus:
-        [best] = splitter.best(sentence, name_pairs, 1)
+    for sentence, ends, labels in corpus:
+        [best] = splitter.best(sentence, 1)
         tokens = cut(sentence, best.ends)
-        tagger.label(tokens, sentence.closing)
+        tagger.labellings(tokens, sentence.closing)
         yield (
             set(zip((0, *ends), ends, labels, strict=False)),
             set(zip((0, *best.ends), best.ends, (token.label for token in tokens), strict=False)),

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from grounding_nodes.language.phrases import NOMINAL, Senses, built_in_phrases
 from grounding_nodes.language.spelling import Speller
+from grounding_nodes.language.statement import HEADINGS
 from grounding_nodes.language.synonyms import reworded
 from grounding_nodes.language.words import (
     ABBREVIATIONS,
@@ -16,6 +18,7 @@ from grounding_nodes.language.words import (
     STOP,
     Written,
     key_of,
+    keys_of,
     pause_of,
     read_words,
     split_words,
@@ -28,6 +31,7 @@ Trie = dict[str, Any]
 _OPENING_QUOTES, _CLOSING_QUOTES = '"“', '"”'
 _BEFORE_NAME = frozenset({"determiner", "relation"})
 _AFTER_NAME = frozenset({"be", "was", "and", "or", "but"})
+_SIDES = frozenset({"left", "right", "front", "back", "middle", "rear", "direction", *HEADINGS})
 _NO_SENSES: Senses = {}
 
 
@@ -47,7 +51,10 @@ class Word:
     start: int
     end: int
     named: str = ""
-    """The kind of the name that the word stands in: place, target or noun."""
+    """The kind of the name that the word stands in: place, target, self or noun."""
+    possessive: bool = False
+    continues_name: bool = False
+    """Whether some name has this word right after the one before."""
 
 
 class Span(NamedTuple):
@@ -65,6 +72,18 @@ class Sentence:
     spans: list[list[Span]]
     """For each word, the spans that start there, shortest first. Ends count from the sentence."""
     closing: str
+
+
+class _Entry(NamedTuple):
+    """What is known of a word wherever it stands: the first fields of `Word`."""
+
+    form: str
+    typed: str
+    key: str
+    senses: Senses
+    tag: str
+    symbol: str
+    in_names: bool
 
 
 class _Known(NamedTuple):
@@ -94,15 +113,17 @@ class Vocabulary:
         self._names: Trie = {}
         self._name_forms: set[str] = set()
         self._synonym_forms = {word for said in world.synonyms for word in split_words(said)}
-        self.name_pairs: set[tuple[str, str]] = set()
+        self._name_pairs: set[tuple[str, str]] = set()
         """The keys of each two words that are neighbours in some name."""
         for kind, names in (
             ("noun", world.target_nouns),
-            ("place", (*world.areas, *world.objects, *filter(None, [world.robot]))),
+            ("place", (*world.areas, *world.objects)),
+            ("self", filter(None, [world.robot])),
             ("target", world.targets),
         ):
             self._add_names(kind, names)
         self._name_keys = set(map(key_of, self._name_forms))
+        self._target_keys = {key for name in world.targets for key in keys_of(name.name)}
         self._phrase_words = _built_in_words().union(*map(str.split, self._own_phrases))
         self._look_up = lru_cache(maxsize=20_000)(self._look_up_anew)
 
@@ -115,7 +136,10 @@ class Vocabulary:
             return []
         if self._synonyms:
             written = list(self._replace_synonyms(written))
-        words = self._words(written)
+        has_apostrophe = "'" in text or "\u2019" in text
+        words = self._words(self._expand_is(written, text) if has_apostrophe else written)
+        for word in words if has_apostrophe else ():
+            word.possessive = _ends_in_clitic(text, word.start, word.end)
         names = self._find_names(words, text)
         for place, word in enumerate(words):
             if word.pause == STOP and _opens_repair(words[place : place + 3]):
@@ -139,7 +163,7 @@ class Vocabulary:
             )
             _insert(self._names, keys, _Named(kind, punctuated, doubtful))
             self._name_forms.update(forms)
-            self.name_pairs.update(zip(keys, keys[1:], strict=False))
+            self._name_pairs.update(pairwise(keys))
             for other in reworded(keys):
                 if not self.senses(" ".join(other)):
                     _insert(self._names, other, _Named(kind, False, False), replace=False)
@@ -159,18 +183,55 @@ class Vocabulary:
                 yield Written(form, pause, written[start].start, written[end - 1].end)
             start = end
 
-    def _words(self, written: list[Written]) -> list[Word]:
+    def _expand_is(self, written: list[Written], text: str) -> Iterator[Written]:
+        """Tell "Roy's by the desk" from "Roy's desk" by the word that follows."""
+        for word, after in zip(written, [*written[1:], None], strict=True):
+            if after and not after.pause and _ends_in_clitic(text, word.start, word.end):
+                is_named = (key_of(word.form), key_of(after.form)) in self._name_pairs
+                is_verbal = self.senses(after.form).keys() - NOMINAL or after.form.endswith("ing")
+                if is_verbal and not is_named and len(word.form) > 1:
+                    yield word._replace(form=word.form[:-1], end=word.end - 2)
+                    word = Written("is", "", word.end - 2, word.end)
+            yield word
+
+    def _words(self, written: Iterable[Written]) -> list[Word]:
         words: list[Word] = []
         for typed, pause, start, end in written:
+            if words and not pause and self._is_stutter(words[-1], typed):
+                continue
             if words and not pause and self._is_one_name_word(words[-1].typed, typed):
                 first = words.pop()
                 typed, pause, start = first.typed + typed, first.pause, first.start
-            for form, key, senses, tag, symbol, in_names in self._look_up(typed):
-                words.append(
-                    Word(form, typed, key, senses, tag, symbol, in_names, pause, start, end)
-                )
+            entries = self._look_up(typed, self._respell)
+            if entries[0].form != typed and words and self._may_describe(words[-1], entries[0]):
+                entries = self._look_up(typed, False)
+            for entry in entries:
+                words.append(Word(*entry, pause, start, end))
                 pause = ""
         return words
+
+    def _may_describe(self, before: Word, respelled: _Entry) -> bool:
+        """Whether a strange word is more likely a learned one than a slip: "the dax" is no "the day"."""
+        in_noun_phrase = "adjective" in before.senses or before.form in ("the", "a", "an")
+        is_noun = (
+            respelled.in_names
+            or respelled.form in self._synonym_forms
+            or not NOMINAL.isdisjoint(respelled.senses)
+        )
+        return in_noun_phrase and not is_noun and respelled.form not in _SIDES
+
+    def _is_stutter(self, before: Word, typed: str) -> bool:
+        return (
+            before.typed == typed
+            and typed != "not"
+            and not before.key.isdigit()
+            and (before.key, before.key) not in self._name_pairs
+            and (
+                before.key not in self._names
+                or "" not in self._names[before.key]
+                or not before.senses
+            )
+        )
 
     def _is_one_name_word(self, first: str, second: str) -> bool:
         """Whether two words are one that was typed apart, as in "book case"."""
@@ -178,16 +239,16 @@ class Vocabulary:
             first + second in self._name_forms
             and first.isalpha()
             and min(len(first), len(second)) > 2
-            and (key_of(first), key_of(second)) not in self.name_pairs
+            and (key_of(first), key_of(second)) not in self._name_pairs
         )
 
-    def _look_up_anew(self, typed: str) -> list[tuple[str, str, Senses, str, str, bool]]:
+    def _look_up_anew(self, typed: str, respell: bool) -> list[_Entry]:
         is_known = (
             typed in self._phrase_words
             or typed in self._synonym_forms
             or key_of(typed) in self._name_keys
         )
-        forms = () if is_known or not self._respell else self._speller.respell(typed)
+        forms = () if is_known or not respell else self._speller.respell(typed)
         entries = []
         for form in forms or (typed,):
             key, senses = key_of(form), self.senses(form)
@@ -197,10 +258,12 @@ class Vocabulary:
             elif senses or form in _built_in_words():
                 tag, symbol = _tag_of(senses) or "<bound>", form
             elif in_names:
-                tag = symbol = "<part>"
+                tag = symbol = "<target_part>" if key in self._target_keys else "<part>"
             else:
                 tag, symbol = _suffix_tag(form), form
-            entries.append((form, key, senses, tag, symbol, in_names))
+            entries.append(
+                _Entry(form, form if len(forms) > 1 else typed, key, senses, tag, symbol, in_names)
+            )
         return entries
 
     def _find_names(self, words: list[Word], text: str) -> list[int]:
@@ -220,7 +283,8 @@ class Vocabulary:
                         word.pause = ""
                     lengths[start], free_from = end - start, end
                     break
-        for before, word in zip(words, words[1:], strict=False):
+        for before, word in pairwise(words):
+            word.continues_name = word.in_names and (before.key, word.key) in self._name_pairs
             if word.pause == STOP and before.form in ABBREVIATIONS and text[word.start].islower():
                 word.pause = ""
         return lengths
@@ -267,15 +331,27 @@ class Vocabulary:
                     if end == len(words) or words[end].pause or words[end].named:
                         break
                     node, end = node.get(words[end].form), end + 1
+            if word.key.isdigit() and start + 1 < len(words) and "unit" in words[start + 1].senses:
+                found = [_distance(word, words[start + 1], start)] * (not words[start + 1].pause)
             if len(self._phrase_tries) > 1:
                 found = sorted({span.end: span for span in found}.values())
             spans.append(found)
         return Sentence(words, spans, closing)
 
 
+def _distance(number: Word, unit: Word, start: int) -> Span:
+    is_short = len(number.key) == 1 or number.key == "10"
+    value = "short" if is_short and unit.senses["unit"] == "short" else ""
+    return Span(start, start + 2, "distance", {"distance": value})
+
+
 def _opens_repair(words: list[Word]) -> bool:
     phrases = [known for _, known in _matches(_built_in_trie(), [word.form for word in words], 0)]
     return bool(phrases) and not phrases[-1].senses.keys().isdisjoint(("repair", "retraction"))
+
+
+def _ends_in_clitic(text: str, start: int, end: int) -> bool:
+    return text[start + 1 : end].lower().endswith(("'s", "\u2019s"))
 
 
 def _is_quoted(text: str, start: int, end: int) -> bool:

@@ -49,7 +49,12 @@ class Wording:
             is_numbered = len(forms[-1]) == 1 or forms[-1].isdigit()
             if self._could_mislead(name, forms):
                 self._names[name] = f'"{name}"'
-            elif name in self._bare or not name[0].islower() or is_numbered or forms[0] == "the":
+            elif (
+                name in self._bare
+                or not name.split()[-1].islower()
+                or is_numbered
+                or forms[0] == "the"
+            ):
                 self._names[name] = name
             else:
                 self._names[name] = f"the {name}"

@@ -10,12 +10,8 @@ from typing import NamedTuple
 COMMA, STOP, QUESTION = ",", ".", "?"
 """The three strengths of pause. A colon or dash counts as a comma, and `;` or `!` as a stop."""
 
-_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963])"  # with the accents and vowel signs on it
-_WORD = re.compile(
-    rf"\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+)?|\bw/o?|{_LETTER}+(?:['\u2018\u2019`´ʼ]{_LETTER}+)*|[&@+]",
-    re.IGNORECASE,
-)
-_COMMA = re.compile(r"[,:()\u2013\u2014…，]|\.\.|\s-|-\s")
+_APOSTROPHES = "'\u2018\u2019\u0060\u00b4\u02bc"
+_COMMA = re.compile(r"[,:()\u2013\u2014…\uff0c]|\.\.|\s-|-\s")
 _STOP = re.compile(r"[.;!\n。]")
 _SIGNS = {"&": "and", "+": "and", "@": "at", "w/": "with", "w/o": "without"}
 
@@ -48,8 +44,24 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _NUMBERS = {
     **{word: value for value, word in enumerate(_SMALL)},
     **{word: value for value, word in enumerate(_SMALL_ORDINALS)},
+    **{"ii": 2, "iii": 3, "iv": 4, "vi": 6, "vii": 7, "viii": 8, "ix": 9},
     **{word: 20 + 10 * place for place, word in enumerate(_TENS)},
 }
+
+_LETTER = r"[^\W\d_]"
+_MARK = r"[\u0300-\u036f\u0900-\u0963]"  # accents and vowel signs
+_WORD = re.compile(
+    rf"w/o?|{_LETTER}+(?:{_MARK}{_LETTER}*|[{_APOSTROPHES}]{_LETTER}+)*"
+    r"|\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+)?|[&@+]",
+    re.IGNORECASE,
+)
+_DIGIT = f"(?:{'|'.join(_SMALL[1:10] + _SMALL_ORDINALS[1:10])})"
+_TENS_AND_DIGIT = f"(?:{'|'.join(_TENS)})[ -]{_DIGIT}"
+_HUNDREDS = rf"{_DIGIT} hundred(?: (?:and )?(?:{_TENS_AND_DIGIT}|{'|'.join(_NUMBERS)})\b)?"
+_NUMBER_OR_WORD = re.compile(
+    rf"((?a:{_TENS_AND_DIGIT}|{_HUNDREDS})\b)|{_WORD.pattern}", re.IGNORECASE
+)
+_LONG_NUMBER_SIGN = re.compile("ty[ -]|hundred", re.IGNORECASE)
 
 ABBREVIATIONS = {
     **{"st": "street", "ave": "avenue", "rd": "road", "blvd": "boulevard", "ln": "lane"},
@@ -57,6 +69,8 @@ ABBREVIATIONS = {
     **{"bldg": "building", "rm": "room", "dept": "department", "ctr": "center", "mt": "mount"},
     **{"inc": "incorporated", "co": "company", "corp": "corporation", "ltd": "limited"},
     **{"dr": "doctor", "mr": "mister", "mrs": "mrs", "ms": "ms", "prof": "professor"},
+    **{"capt": "captain", "cmdr": "commander", "sgt": "sergeant", "lt": "lieutenant"},
+    **{"det": "detective", "insp": "inspector", "rev": "reverend", "jr": "junior", "lvl": "level"},
     **{"apt": "apartment", "stn": "station", "conf": "conference", "univ": "university"},
 }
 """A full stop after one of these need not end the sentence."""
@@ -68,6 +82,7 @@ _SAME_WORD = {
     **{"shelves": "shelf", "bookshelves": "bookshelf", "men": "man", "women": "woman"},
     **{"northern": "north", "southern": "south", "eastern": "east", "western": "west"},
     **{"laboratory": "lab", "gymnasium": "gym", "children": "child", "calves": "calf"},
+    **{"buses": "bus", "geese": "goose", "mice": "mouse", "oxen": "ox", "thieves": "thief"},
 }
 
 
@@ -83,17 +98,16 @@ class Written(NamedTuple):
 def read_words(text: str) -> list[Written]:
     words: list[Written] = []
     position = 0
-    for match in _WORD.finditer(text):
+    for match in (_NUMBER_OR_WORD if _LONG_NUMBER_SIGN.search(text) else _WORD).finditer(text):
         start, end = match.span()
         between = text[position:start]
         pause = "" if between == " " else pause_of(between)
-        for form in _forms(match[0]):
-            number = None if pause or not words else _longer_number(words[-1].form, form)
-            if number:
-                words[-1] = words[-1]._replace(form=number, end=end)
-            else:
-                words.append(Written(form, pause, start, end))
-            pause = ""
+        forms = (_in_digits(match),) if match.lastindex else _forms(match[0])
+        if len(forms) == 2:
+            cut = min(start + len(forms[0]), end - 1)
+            words += (Written(forms[0], pause, start, cut), Written(forms[1], "", cut, end))
+        elif forms:
+            words.append(Written(forms[0], pause, start, end))
         position = end
     return words
 
@@ -103,7 +117,7 @@ def split_words(text: str) -> list[str]:
 
 
 def pause_of(punctuation: str) -> str:
-    if "?" in punctuation or "？" in punctuation:
+    if "?" in punctuation or "\uff1f" in punctuation:
         return QUESTION
     if _STOP.search(punctuation) and ".." not in punctuation:
         return STOP
@@ -119,7 +133,8 @@ def key_of(form: str) -> str:
         return form.rstrip("stndrh").lstrip("0") or "0"
     if form not in _SAME_WORD and len(form) > 3 and form.endswith("s") and not form.endswith("ss"):
         form = form[:-2] if form.endswith(("xes", "ches", "shes", "sses")) else form[:-1]
-        form = form[:-2] + "y" if form.endswith("ie") and len(form) > 4 else form
+    if form.endswith("ie") and len(form) > 4:
+        form = form[:-2] + "y"
     return _SAME_WORD.get(form, form)
 
 
@@ -130,19 +145,16 @@ def keys_of(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=50_000)
 def _forms(written: str) -> tuple[str, ...]:
     """Lower case, with no accents or apostrophes, and with contractions written out."""
-    word = re.sub("[\u2018\u2019`´ʼ]", "'", written)
+    word = re.sub(f"[{_APOSTROPHES}]", "'", written)
     word = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", word).casefold())
     bare = word.replace("'", "")
     spelled_out = _CONTRACTIONS.get(word) or _CONTRACTIONS.get(bare)
     return spelled_out or ((_SIGNS.get(bare, bare),) if bare else ())
 
 
-def _longer_number(previous: str, form: str) -> str | None:
-    """The digits of "twenty one" or "two hundred", if that is what the two words are."""
-    if previous in _TENS and 0 < _NUMBERS.get(form, 0) < 10:
-        return str(_NUMBERS[previous] + _NUMBERS[form])
-    if form == "hundred" and previous in _SMALL:
-        return str(100 * _NUMBERS[previous])
-    if form in _NUMBERS and len(previous) == 3 and previous.isascii() and previous[1:] == "00":
-        return previous[0] + f"{_NUMBERS[form]:02}"
-    return None
+def _in_digits(match: re.Match[str]) -> str:
+    """ "Two hundred and twenty-one" as 221."""
+    total = 0
+    for word in re.findall("[a-z]+", match[0].lower()):
+        total = total * 100 if word == "hundred" else total + _NUMBERS.get(word, 0)
+    return str(total)
