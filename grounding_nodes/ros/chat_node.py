@@ -54,7 +54,7 @@ class ChatNode(SuiteNode):
         self._reply = self.advertise(String, "reply", qos.talk())
         self.create_service(srv.Suggest, "suggest", self._suggest)
         self.listen(msg.Lexicon, "lexicon", qos.latched(), self._on_lexicon, raw=True)
-        self.listen(msg.Correction, "correction", qos.talk(), self._on_correction)
+        self.listen(msg.Correction, "correction", qos.talk_input(), self._on_correction)
         listen_to_operator(self, self._on_utterance)
         self.every(1.0, self._conversation.refresh)
 

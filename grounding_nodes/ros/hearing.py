@@ -25,7 +25,7 @@ def listen_to_operator(node: SuiteNode, heard: Callable[[Utterance], None]) -> N
             if utterance := readers[topic](message):
                 heard(utterance)
 
-        node.listen(message_class, topic, qos.talk(), receive)
+        node.listen(message_class, topic, qos.talk_input(), receive)
 
     listen("utterance", String)
     listen("utterance_stamped", msg.Utterance)

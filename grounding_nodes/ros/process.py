@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 AnyNode = TypeVar("AnyNode", bound="SuiteNode")
 
+_ENDING = (signal.SIGINT, signal.SIGTERM)
+
 
 @contextmanager
 def ros_session(arguments: Sequence[str] = ()) -> Iterator[None]:
@@ -49,6 +51,8 @@ def run_node(create: Callable[[], SuiteNode], arguments: Sequence[str], tied: bo
     signals = _signal_pipe()
     with ros_session(arguments), spinning(create()):
         select.select([signals, sys.stdin] if tied else [signals], [], [])
+        for number in _ENDING:  # under `ros2 launch`, Ctrl-C comes twice
+            signal.signal(number, signal.SIG_IGN)
 
 
 @contextmanager
@@ -82,6 +86,6 @@ def _signal_pipe() -> int:
     readable, writable = os.pipe()
     os.set_blocking(writable, False)
     signal.set_wakeup_fd(writable)
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in _ENDING:
         signal.signal(number, lambda *_: None)
     return readable

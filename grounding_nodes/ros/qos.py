@@ -1,13 +1,18 @@
 """The suite's QoS profiles. Each is made anew, because rclpy writes overrides into it."""
 
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.qos import DurabilityPolicy, HistoryPolicy, QoSProfile, ReliabilityPolicy
 
 from grounding_nodes import limits
 
 
 def talk() -> QoSProfile:
-    """Nothing said or answered may be lost, even in a burst."""
+    """Deep enough for a burst, yet a slow subscriber never blocks the node."""
     return QoSProfile(depth=limits.BACKLOG)
+
+
+def talk_input() -> QoSProfile:
+    """When its queue is full, DDS holds the sender back. With a depth it would drop in silence."""
+    return QoSProfile(history=HistoryPolicy.KEEP_ALL)
 
 
 def sensor_input() -> QoSProfile:

@@ -36,5 +36,5 @@ class Recorder(SuiteNode):
         def write(serialized: bytes) -> None:
             self._bag.write(name, message_type, self.get_clock().now().nanoseconds, serialized)
 
-        profile = qos.talk() if reliably else qos.sensor_input()
+        profile = qos.talk_input() if reliably else qos.sensor_input()
         self.listen(message_class, topic, profile, write, raw=True)

@@ -11,6 +11,7 @@ from sensor_msgs.msg import Image, Temperature
 from std_msgs.msg import Empty, Header
 
 from grounding_nodes.episode import Percept
+from grounding_nodes.errors import GroundingError
 from grounding_nodes.ros import qos
 from grounding_nodes.ros.from_ros import scene_from_ros, seconds_from_ros
 from grounding_nodes.ros.node import SuiteNode
@@ -89,6 +90,8 @@ class SimulatorNode(SuiteNode):
 
     def _is_heard(self) -> bool:
         listeners = self.get_subscriptions_info_by_topic(self._utterances.topic_name)
-        names = {listener.node_name for listener in listeners}
+        names = [listener.node_name for listener in listeners]
+        if names.count("grounding_node") > 1:
+            raise GroundingError("a robot may be listening; give the demo a namespace of its own")
         matched = self._utterances.get_subscription_count() >= len(listeners)
-        return matched and {"chat_node", "grounding_node"} <= names
+        return matched and {"chat_node", "grounding_node"} <= set(names)
