@@ -78,14 +78,14 @@ def _row(what: str, source: Source, topics: Sequence[list[Any]], decode: Callabl
 
     ours, bare = [], []
     for number, step in enumerate((steps + steps[::-1]) * 3):
-        start = time.perf_counter()
+        start = time.process_time()
         for topic, message in zip("ab", deserialized(step), strict=False):
             perception.take(topic, message, number * SECONDS)
         found = perception.percepts(number * SECONDS)
-        between = time.perf_counter()
+        between = time.process_time()
         decode(deserialized(step)[0])
         ours.append(between - start)
-        bare.append(time.perf_counter() - between)
+        bare.append(time.process_time() - between)
         if len(found) != OBJECTS:
             raise AssertionError(f"{what}: found {len(found)}")
     return Row(what, float(np.median(ours)), "decoding alone", float(np.median(bare)))

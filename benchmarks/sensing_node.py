@@ -3,6 +3,7 @@
 Run as a program, this is that peer.
 """
 
+import os
 import statistics
 import struct
 import subprocess
@@ -12,14 +13,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import psutil
 
-from benchmarks.dds import Prober, probing
+from benchmarks.dds import Prober
 from benchmarks.timing import Row
 from grounding_nodes.cli.supervisor import Supervisor
 from grounding_nodes.ros.from_ros import seconds_from_cdr
+from grounding_nodes.ros.network import isolate
+from grounding_nodes.ros.process import ros_session
 
+PROFILE = Path(__file__).parents[1] / "config" / "large_messages.xml"
 SECONDS = 5.0
 OVERLOAD = 5
 
@@ -31,10 +36,13 @@ def measure(scale: int) -> Iterator[Row]:
     width, height = picture_size(scale)
     images = [image(picture(scale, frame)) for frame in range(6)]
     clouds = [cloud(scale, frame) for frame in range(2)]
-    with probing() as prober:
+    isolate()
+    with patch.dict(os.environ, FASTDDS_DEFAULT_PROFILES_FILE=str(PROFILE)), ros_session():
+        prober = Prober()
         what = f"{width}x{height} images of {OBJECTS} objects"
         yield from _rows(prober, what, "image", images, 100 / scale)
         yield from _rows(prober, f"{width * height:,}-point clouds", "points", clouds, 15 / scale)
+        prober.node.destroy_node()
 
 
 def _rows(prober: Prober, what: str, kind: str, frames: list[Any], rate: float) -> Iterator[Row]:

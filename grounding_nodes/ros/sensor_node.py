@@ -14,11 +14,11 @@ from grounding_nodes.live.mailbox import Mailbox
 from grounding_nodes.ros import qos
 from grounding_nodes.ros.node import SuiteNode
 from grounding_nodes.ros.to_ros import percepts_to_ros
-from grounding_nodes.sensing.config import DETECTIONS_2D, load_sensors
-from grounding_nodes.sensing.perception import Input, Perception
+from grounding_nodes.sensing.config import Input, load_sensors
+from grounding_nodes.sensing.perception import Perception
 
-DETECTIONS_KEPT = 10
-"""Detections wait for their image. Of anything else only the newest message is kept."""
+PAIRED_KEPT = 5
+"""Detections need their very image. Of anything else only the newest message is kept."""
 
 
 class SensorNode(SuiteNode):
@@ -31,6 +31,8 @@ class SensorNode(SuiteNode):
         super().__init__("sensor_node")
         sensors = load_sensors(self.path_parameter("sensors", "The sensors file."))
         self._perception = Perception(sensors, self.health.complain)
+        self._perception.warm_up()
+        self._paired = sensors.paired_topics()
         self._feed = Feed(self._perception, self._publish)
         self._mailbox: Mailbox[tuple[str, type, bytes, float]] = Mailbox()
         self._percepts = self.advertise(msg.PerceptArray, "percepts", qos.stream())
@@ -46,7 +48,7 @@ class SensorNode(SuiteNode):
         self._worker.join()
 
     def _subscribe(self, source: Input, message_class: type) -> None:
-        depth = DETECTIONS_KEPT if source.type == DETECTIONS_2D else 1
+        depth = PAIRED_KEPT if source.topic in self._paired else 1
 
         def receive(serialized: bytes) -> None:
             letter = (source.topic, message_class, serialized, self.now())

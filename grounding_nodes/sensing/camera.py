@@ -28,7 +28,7 @@ _TOP_SPEED = 1.5  # image widths a second
 _SPEED_SECONDS = 0.15  # a region's centre is steady to a fraction of a pixel
 _WORKING_PIXELS = 320  # on the longer side: enough for objects of the default least size
 _LEAST_SIDE_PIXELS = 4.8  # so that a smaller `min_size` raises the working resolution
-_COLOUR_SAMPLES = 200
+_SAMPLES = (np.arange(63) + 0.5) / 63  # of the way through a region's pixels
 
 
 class SegmentingCamera:
@@ -55,11 +55,8 @@ class SegmentingCamera:
         if len(regions) > limits.OBJECTS_IN_SCENE:
             raise GroundingError(f"the image has more than {limits.OBJECTS_IN_SCENE:,} objects")
         outlines = np.array([_outline(each.mask, each.left, each.top) for each in regions])
-        typical = np.array([_median_pixel(region, picture) for region in regions], float)
-        if picture.ndim == 3:
-            looks = {"colour": to_lab(typical.reshape(-1, 3)).astype(float)}
-        else:
-            looks = {"distance": typical.reshape(-1, 1)}
+        typical = _median_pixels(regions, picture)
+        looks = {"colour": to_lab(typical)} if picture.ndim == 3 else {"distance": typical}
         sightings = _sightings(outlines.reshape(-1, 5), picture.shape, looks)
         return self._tracker.follow(sightings, stamp_of(message), frame_of(message), now)
 
@@ -167,8 +164,12 @@ def _outline(mask: Picture, left: int = 0, top: int = 0) -> tuple[float, ...]:
     )
 
 
-def _median_pixel(region: Region, picture: Picture) -> Any:
-    rows, columns = np.nonzero(region.mask)
-    step = len(rows) // _COLOUR_SAMPLES + 1
-    pixels = np.sort(picture[region.window][rows[::step], columns[::step]], axis=0)
-    return pixels[len(pixels) // 2]
+def _median_pixels(regions: list[Region], picture: Picture) -> Floats:
+    """(regions, channels), from an even sample of each region."""
+    picture = np.atleast_3d(picture)
+    samples = np.empty((len(regions), len(_SAMPLES), picture.shape[2]), picture.dtype)
+    for region, sample in zip(regions, samples, strict=True):
+        rows, columns = region.mask.nonzero()
+        chosen = (_SAMPLES * len(rows)).astype(np.intp)
+        sample[:] = picture[region.window][rows[chosen], columns[chosen]]
+    return np.sort(samples, axis=1, kind="stable")[:, len(_SAMPLES) // 2].astype(float)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from grounding_nodes import limits
 from grounding_nodes.errors import GroundingError
@@ -76,10 +77,36 @@ class PointsSource:
 Source = FieldsSource | ImageSource | PointsSource
 
 
+class Input(NamedTuple):
+    topic: str
+    type: str
+    """Such as "sensor_msgs/msg/Image"; empty when the graph or the bag should tell."""
+
+
+def inputs_of(source: Source) -> list[Input]:
+    inputs = [Input(source.topic, source.type)]
+    if isinstance(source, ImageSource) and source.detections:
+        inputs.append(Input(source.detections, DETECTIONS_2D))
+    return inputs
+
+
 @dataclass(frozen=True)
 class SensorConfig:
     sources: list[Source] = field(default_factory=list)
     speech: list[SpeechSource] = field(default_factory=list)
+
+    def inputs(self) -> list[Input]:
+        """The sources' topics, each once."""
+        types: dict[str, str] = {}
+        for source in self.sources:
+            for topic, message_type in inputs_of(source):
+                types[topic] = types.get(topic) or message_type
+        return [Input(*item) for item in types.items()]
+
+    def paired_topics(self) -> set[str]:
+        """Those of images and their detections, whose messages are of use only together."""
+        pairs = (inputs for inputs in map(inputs_of, self.sources) if len(inputs) > 1)
+        return {topic for pair in pairs for topic, _ in pair}
 
     def point_group_names(self) -> dict[str, str]:
         """Beside a camera, groups in metres take names of their own: one name, one unit."""

@@ -6,18 +6,18 @@ import math
 import string
 from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
 from grounding_nodes import limits
 from grounding_nodes.episode import Percept
 from grounding_nodes.errors import Complain, GroundingError
 from grounding_nodes.sensing.config import (
-    DETECTIONS_2D,
     FieldsSource,
     ImageSource,
     PointsSource,
     SensorConfig,
     Source,
+    inputs_of,
 )
 from grounding_nodes.sensing.fields import FieldsSensor
 from grounding_nodes.sensing.sensor import Naming, Point, Sensor, View
@@ -26,12 +26,6 @@ from grounding_nodes.sensing.sensor import Naming, Point, Sensor, View
 _JITTER_SECONDS = 0.5
 # or between topics, whose messages a busy node takes out of turn.
 _OUT_OF_TURN_SECONDS = 2.0
-
-
-class Input(NamedTuple):
-    topic: str
-    type: str
-    """Such as "sensor_msgs/msg/Image"; empty when the graph or the bag should tell."""
 
 
 @dataclass
@@ -46,21 +40,16 @@ class Perception:
     """The result depends only on the messages, their order and the times given with them."""
 
     def __init__(self, config: SensorConfig, complain: Complain) -> None:
+        self.inputs = config.inputs()
         self._complain = complain
         self._now = -math.inf
         self._arrivals: dict[str, float] = {}
         self._feeds: list[_Feed] = []
         self._feeds_of: dict[str, list[_Feed]] = {}
-        types: dict[str, str] = {}
         for source, sensor in zip(config.sources, _sensors(config, complain), strict=True):
             self._feeds.append(_Feed(sensor, source.timeout))
-            inputs = [Input(source.topic, source.type)]
-            if isinstance(source, ImageSource) and source.detections:
-                inputs.append(Input(source.detections, DETECTIONS_2D))
-            for topic, message_type in inputs:
-                types[topic] = types.get(topic) or message_type
+            for topic, _ in inputs_of(source):
                 self._feeds_of.setdefault(topic, []).append(self._feeds[-1])
-        self.inputs = [Input(*item) for item in types.items()]
 
     def memory(self) -> dict[str, float]:
         """The topics whose earlier messages a bag may skip; see `Sensor.memory`."""

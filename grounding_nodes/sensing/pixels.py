@@ -48,6 +48,12 @@ _ENCODINGS: dict[str, tuple[str, int, int | None]] = {
     "64fc1": ("f8", 1, None),
 }
 _METRES_IN_DEPTH_UNIT = {"16uc1": 0.001, "32fc1": 1.0, "64fc1": 1.0}  # REP 118
+# sRGB to CIELAB for the D65 white. OpenCV's conversion spends 0.1 s on tables before its first use.
+_XYZ_OF_RGB = np.array(
+    [[0.43395, 0.21267, 0.01776], [0.37622, 0.71516, 0.10947], [0.18983, 0.07217, 0.87277]], "f4"
+)
+_LAB_OF_ROOTS = np.array([[0, 500, 0], [116, -500, 200], [0, 0, -200]], "f4")
+_L_OFFSET = np.array([16, 0, 0], "f4")
 _DEPTH_HEADER = struct.Struct("<iff")  # compressed_depth_image_transport's ConfigHeader
 
 
@@ -66,12 +72,13 @@ def picture_of(message: Any) -> Picture:
         ) from None
 
 
-def to_lab(rgb: NDArray[Any]) -> NDArray[np.float32]:
+def to_lab(rgb: NDArray[Any]) -> NDArray[Any]:
     """CIELAB, with L from 0 to 100, of (..., 3) sRGB values from 0 to 255."""
-    if not rgb.size:
-        return np.empty(rgb.shape, np.float32)
-    scaled = rgb.reshape(1, -1, 3).astype(np.float32) / np.float32(255)
-    return np.asarray(cv2.cvtColor(scaled, cv2.COLOR_RGB2Lab), np.float32).reshape(rgb.shape)
+    level = rgb.astype(np.float32) / 255
+    light = np.where(level > 0.04045, ((level + 0.055) / 1.055) ** 2.4, level / 12.92)
+    xyz = light @ _XYZ_OF_RGB
+    roots = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116)
+    return roots @ _LAB_OF_ROOTS - _L_OFFSET
 
 
 def _unpack(message: Any) -> Picture:

@@ -73,7 +73,7 @@ class RangeSensor:
         centres, sizes = _measure(cloud.points, objects)
         samples = [cloud.colours(each[:: len(each) // _COLOUR_SAMPLES + 1]) for each in objects]
         medians = [np.median(sample, axis=0) for sample in samples if sample is not None]
-        colours = {"colour": to_lab(np.array(medians)).astype(float)} if medians else {}
+        colours = {"colour": to_lab(np.array(medians))} if medians else {}
         return _sightings(centres, sizes, colours)
 
     def _in_detections(self, message: Any) -> Sightings:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from grounding_nodes.sensing.backdrop import SQUARE, Image, foreground, weigh
+from grounding_nodes.sensing.backdrop import LUMA_WEIGHT, SQUARE, Image, foreground, weigh
 
-_PART_EDGE = 10  # weighted CIELAB units across three pixels; shading is gentler than this
+_PART_EDGE = 10  # weighted levels across three pixels; shading is gentler than this
 _SAME_HUE = math.radians(14)
 _GREY_CHROMA = 10  # below this a colour's hue is noise
 _SAME_COLOUR = 12
@@ -34,12 +34,12 @@ class Region:
 
 
 def segment(rgb: Image, least_area: float) -> list[Region]:
-    lab = cv2.medianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab), 3)
-    edges = weigh(cv2.morphologyEx(lab, cv2.MORPH_GRADIENT, SQUARE))
+    ycc = cv2.medianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb), 3)
+    edges = weigh(cv2.morphologyEx(ycc, cv2.MORPH_GRADIENT, SQUARE))
     return [
         piece
-        for blob in regions_of(foreground(lab, edges), least_area)
-        for part in _split_by_colour(blob, lab[blob.window], edges[blob.window], least_area)
+        for blob in regions_of(foreground(ycc, edges), least_area)
+        for part in _split_by_colour(blob, ycc[blob.window], edges[blob.window], least_area)
         for piece in _split_at_waists(part, least_area)
     ]
 
@@ -58,7 +58,7 @@ def _numbered(mask: Image, connectivity: int) -> tuple[int, Image]:
     return cv2.connectedComponents(mask.view(np.uint8), connectivity=connectivity)
 
 
-def _split_by_colour(blob: Region, lab: Image, edges: Image, least_area: float) -> list[Region]:
+def _split_by_colour(blob: Region, ycc: Image, edges: Image, least_area: float) -> list[Region]:
     count, cores = _numbered(blob.mask & (edges < _PART_EDGE), connectivity=4)
     if count <= 2:
         return [blob]
@@ -74,8 +74,8 @@ def _split_by_colour(blob: Region, lab: Image, edges: Image, least_area: float) 
     colours: list[tuple[float, ...]] = []
     seeds = np.zeros(count, np.uint8)
     for core in solid:
-        lightness, a, b, _ = cv2.mean(lab, (cores == core).view(np.uint8))
-        colour = (lightness / 2.55, a - 128, b - 128)
+        luma, red, blue, _ = cv2.mean(ycc, (cores == core).view(np.uint8))
+        colour = (luma * LUMA_WEIGHT, red - 128, blue - 128)
         alike = [index for index, other in enumerate(colours) if _is_same_paint(colour, other)]
         if alike:
             seeds[core] = alike[0] + 1
@@ -91,12 +91,12 @@ def _chroma(colour: tuple[float, ...]) -> float:
 
 
 def _is_same_paint(one: tuple[float, ...], other: tuple[float, ...]) -> bool:
-    """Whether two CIELAB colours could be one surface, lit and in shade."""
-    if math.hypot((one[0] - other[0]) / 2, one[1] - other[1], one[2] - other[2]) < _SAME_COLOUR:
+    """Whether two weighted colours could be one surface, lit and in shade."""
+    if math.dist(one, other) < _SAME_COLOUR:
         return True
     turn = math.atan2(one[2], one[1]) - math.atan2(other[2], other[1])
-    # Shade scales L + 16, a and b alike.
-    dull, vivid = sorted(_chroma(colour) / (colour[0] + 16) for colour in (one, other))
+    # Shade scales luma and chroma alike.
+    dull, vivid = sorted(_chroma(colour) / (colour[0] + 1) for colour in (one, other))
     return (
         min(_chroma(one), _chroma(other)) > _GREY_CHROMA
         and abs(math.remainder(turn, math.tau)) < _SAME_HUE

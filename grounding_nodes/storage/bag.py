@@ -105,9 +105,12 @@ class Bag:
             self._counts[topic] += count
 
     def _file(self, path: Path) -> BagFile:
-        if path not in self._open_files and len(self._open_files) == _OPEN_FILES:
-            self._close_oldest()
-        self._open_files[path] = self._open_files.pop(path, None) or self._open(path)
+        if path in self._open_files:
+            self._open_files[path] = self._open_files.pop(path)  # the newest again
+        else:
+            if len(self._open_files) == _OPEN_FILES:
+                self._close_oldest()
+            self._open_files[path] = self._open(path)
         return self._open_files[path][0]
 
     def _close_oldest(self) -> None:

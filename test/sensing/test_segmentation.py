@@ -77,6 +77,11 @@ def test_a_shaded_ball_with_a_highlight_is_one_object():
     assert found.groups["colour"][1] > 45
 
 
+def test_a_blurred_object_does_not_melt_into_the_floor():
+    [found] = objects_in(cv2.GaussianBlur(picture([(160, 120, 40, (200, 150, 150))]), (0, 0), 6))
+    assert found.groups["size"] == pytest.approx([40 * np.pi**0.5 / 320], rel=0.15)
+
+
 def tiles():
     y, x = np.mgrid[:240, :320]
     return np.where(((x // 30 + y // 30) % 2)[..., None], (200, 190, 160), (150, 100, 70))
@@ -93,7 +98,8 @@ def vignette():
 
 
 def wall_and_table():
-    return np.where(np.arange(240)[:, None, None] < 90, (225, 225, 220), (160, 120, 80))
+    rows = np.where(np.arange(240)[:, None, None] < 90, (225, 225, 220), (160, 120, 80))
+    return cv2.GaussianBlur(rows.astype(float), (0, 0), 1)
 
 
 @pytest.mark.parametrize("floor", [tiles, carpet, vignette, wall_and_table])
