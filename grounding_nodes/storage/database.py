@@ -32,7 +32,7 @@ PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE journal (
     position INTEGER PRIMARY KEY,
     kind INTEGER NOT NULL,
-    undone INTEGER NOT NULL DEFAULT 0,
+    undone INTEGER NOT NULL DEFAULT 0,  -- else the position, which damage is unlikely to give
     key BLOB UNIQUE,
     utterance INTEGER,  -- a digest of an episode's text and speaker
     stamp REAL,

@@ -72,14 +72,16 @@ def pack(record: bytes) -> bytes:
 def unpack(kind: int, body: bytes) -> Any:
     """An `Event`, or a lesson's or an example's plain data."""
     line, _, arrays = zlib.decompress(body).partition(b"\n")
-    head = json.loads(line.decode())
-    if kind == Kind.EPISODE:
-        return _episode(head, arrays)
-    if kind == Kind.FORGET_WORD:
-        return ForgetWord(head)
-    if kind == Kind.FORGET_GROUP:
-        return ForgetGroup(head)
-    return head
+    match kind, json.loads(line.decode()):
+        case Kind.EPISODE, list(head):
+            return _episode(head, arrays)
+        case Kind.FORGET_WORD, str(word):
+            return ForgetWord(word)
+        case Kind.FORGET_GROUP, str(group):
+            return ForgetGroup(group)
+        case Kind.LESSON | Kind.EXAMPLE, dict(data):
+            return data
+    raise ValueError("the record is not of its kind")
 
 
 def _episode(head: list[Any], arrays: bytes) -> Episode:

@@ -133,7 +133,7 @@ class State:
             if last is None:
                 raise GroundingError("there is nothing to undo")
             position, kind, body = last
-            connection.execute("UPDATE journal SET undone = 1 WHERE position = ?", [position])
+            connection.execute("UPDATE journal SET undone = ?1 WHERE position = ?1", [position])
             connection.execute(
                 "UPDATE revision SET edition = edition + 1 WHERE part = ?", [_part(kind)]
             )
@@ -210,45 +210,58 @@ class State:
 
     def _revision(self, part: str) -> Revision:
         query = "SELECT identity, edition, position FROM revision WHERE part = ?"
-        for row in self._database.read(query, [part]):
-            return Revision(*row)
-        raise damaged(self._database.path, "its revision is missing")
+        if self._salvage is None:
+            query += (
+                " AND (SELECT max(position) FROM revision)"
+                " = (SELECT coalesce(max(position), 0) FROM journal)"
+            )
+        match self._database.read(query, [part]):
+            case [(str(identity), int(edition), int(position))]:
+                return Revision(identity, edition, position)
+        raise damaged(self._database.path, "its journal does not end where it should")
 
     def _evidence(self, after: int, until: int | None) -> Iterator[tuple[int, bytes, Event]]:
         until = self.revision().position if until is None else until
-        for start in range(after, until, PAGE_RECORDS):
-            # The plus keeps SQLite from preferring the index of kinds.
-            yield from self._select(
-                "+kind < ?", Kind.LESSON, start, min(start + PAGE_RECORDS, until)
-            )
+        for start in range(after + 1, until + 1, PAGE_RECORDS):
+            page = self._page(range(start, min(start + PAGE_RECORDS, until + 1)))
+            yield from (entry for entry in page if isinstance(entry[2], Event))
 
     def _records(self, kind: Kind) -> list[tuple[int, Any]]:
-        until = self._revision(_part(kind)).position
         # "kind > 1" lets SQLite use the index that leaves episodes out.
-        records = self._select("kind > 1 AND kind = ?", kind, 0, until)
-        return [(position, record) for position, _, record in records]
+        query = "SELECT position FROM journal WHERE kind > 1 AND kind = ? ORDER BY position"
+        try:
+            positions = self._database.read(query, [kind])
+        except DamageError as damage:
+            self._skip(damage)
+            return []
+        pages = (self._page(range(position, position + 1)) for [position] in positions)
+        return [(position, record) for page in pages for position, _, record in page]
 
-    def _select(
-        self, condition: str, kind: Kind, after: int, until: int
-    ) -> list[tuple[int, bytes, Any]]:
-        """(position, key, record) for those in a range that have not been undone."""
+    def _page(self, positions: range) -> list[tuple[int, bytes, Any]]:
+        """(position, key, record) of those not undone. No row is ever deleted: a gap is damage."""
         try:
             rows = self._database.read(
-                f"SELECT position, key, kind, body FROM journal WHERE {condition} "
-                "AND position > ? AND position <= ? AND NOT undone ORDER BY position",
-                [kind, after, until],
+                "SELECT position, undone, CAST(coalesce(key, '') AS BLOB), kind, body FROM journal "
+                "WHERE position >= ? AND position < ? ORDER BY position",
+                [positions.start, positions.stop],
             )
-            return [(at, key, self._unpack(at, *record)) for at, key, *record in rows]
-        except DamageError:
-            if self._salvage is None:
-                raise
-        if until - after <= 1:
-            self._salvage(f"{self._database.path} is damaged; unreadable records were left out")
+            if [row[0] for row in rows if row[1] in (0, row[0])] != list(positions):
+                raise damaged(self._database.path, "a record is missing")
+            return [
+                (position, key, self._unpack(position, kind, body))
+                for position, undone, key, kind, body in rows
+                if not undone
+            ]
+        except DamageError as damage:
+            self._skip(damage)
+        if len(positions) == 1:
             return []
-        middle = (after + until) // 2
-        return self._select(condition, kind, after, middle) + self._select(
-            condition, kind, middle, until
-        )
+        return [entry for at in positions for entry in self._page(range(at, at + 1))]
+
+    def _skip(self, damage: DamageError) -> None:
+        if self._salvage is None:
+            raise damage
+        self._salvage(f"{self._database.path} is damaged; unreadable records were left out")
 
     def _unpack(self, position: int, kind: int, body: bytes) -> Any:
         try:

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from grounding_nodes import limits
 from grounding_nodes.errors import GroundingError
 
+COLUMNS = 16_384  # as many as a spreadsheet has
+
 # Each role's headings, the usual one first.
 _HEADINGS = {
     "episode": "episode episode_id scene scene_id trial trial_id utterance_id",
@@ -67,6 +69,8 @@ class Columns:
 
     @classmethod
     def of(cls, headings: Sequence[str]) -> Columns:
+        if len(headings) > COLUMNS:
+            raise GroundingError(f"the table has more than {COLUMNS:,} columns")
         roles: dict[str, int] = {}
         features, remarks = [], set()
         for index, heading in enumerate(headings):
@@ -169,5 +173,5 @@ def _refuse_misspellings(groups: dict[str, list[Feature]], roles: dict[str, int]
         if meant:
             raise GroundingError(
                 f"unknown column {name!r}; did you mean {meant[0]!r}? "
-                f"(if it is a sensor group, head it '{name}.0')"
+                f"(if it is a sensor group, head it {name + '.0'!r})"
             )
