@@ -1,10 +1,10 @@
-"""Names for the array types of this package."""
+"""Names for the array types of this package, quoted as numpy 1.21 cannot subscript its scalars."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Integers = NDArray[np.integer[Any]]
-Mask = NDArray[np.bool_]
+Floats: TypeAlias = NDArray["np.floating[Any]"]
+Integers: TypeAlias = NDArray["np.integer[Any]"]
+Mask: TypeAlias = NDArray[np.bool_]

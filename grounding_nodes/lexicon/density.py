@@ -21,6 +21,8 @@ _KERNELS = (14, 36, 56)  # for one axis, two, and more
 _CELLS_PER_KERNEL = 4
 _TYPICAL_ROWS = 2_000  # some tens for each kernel
 _CHUNK = 16_384  # rows whose kernel heights are held at a time
+_LEAST_STRATUM = 3
+_NEGLIGIBLE = 1e-4  # attention; a tenth of an equal share in the fullest scene
 _TINY = 1e-7
 
 
@@ -30,18 +32,24 @@ class Attended:
     def __init__(self, sample: Sample, readings: Readings) -> None:
         self.group, self.space = readings.name, readings.space
         attention = sample.attention[readings.rows]
-        chosen = np.flatnonzero(attention)
+        chosen = np.flatnonzero(attention > _NEGLIGIBLE)
         self.points = readings.points if len(chosen) == len(attention) else readings.points[chosen]
         self.episodes, owner = np.unique(
             sample.episode_of[readings.rows[chosen]], return_inverse=True
         )
         shares = attention[chosen] / np.bincount(owner, attention[chosen])[owner]
         self.shares = shares.astype(np.float32)
-        self.attention = sparse.csc_matrix((self.shares, owner, np.arange(len(owner) + 1)))
+        self.attention = indicator(owner, len(self.episodes), self.shares).T
         """(episodes, points), summing to 1 for each episode."""
         self.heard = sample.heard[:, self.episodes]
         self.uses = np.diff(self.heard.indptr)
-        self.rates = (self.uses / len(self.episodes)).astype(np.float32)
+        self.rates = (self.uses / max(len(self.episodes), 1)).astype(np.float32)
+        pointed = sample.pointed[self.episodes]
+        apart = _LEAST_STRATUM <= pointed.sum() <= len(pointed) - _LEAST_STRATUM
+        masks = (pointed, ~pointed) if apart else (np.ones_like(pointed),)
+        self.strata = [np.flatnonzero(mask) for mask in masks]
+        """People say other things when they point, and of other objects. The two kinds of episode
+        are only compared among themselves."""
         # Rare words weigh more in placing the kernels, so that a new lesson gets some.
         self.typical = _draw(self.points, shares * np.sqrt(sample.rarity[self.episodes])[owner])
 
@@ -51,9 +59,9 @@ class Density:
 
     def __init__(self, attended: Attended, direction: Floats | None = None) -> None:
         self.attended = attended
-        self._typical = attended.typical if direction is None else attended.typical @ direction
-        count = _KERNELS[min(self._typical.shape[1], len(_KERNELS)) - 1]
-        kernels = Kernels.covering(self._typical, count, len(attended.episodes))
+        self.typical = attended.typical if direction is None else attended.typical @ direction
+        count = _KERNELS[min(self.typical.shape[1], len(_KERNELS)) - 1]
+        kernels = Kernels.covering(self.typical, count, len(attended.episodes))
         self.view = View(attended.group, attended.space, direction, kernels)
         self._sum_kernels()
 
@@ -84,20 +92,24 @@ class Density:
         """hear-W (words, kernels) at the centres, from (words, episodes) of 0 or 1."""
         return (heard @ self.heights) / self.totals
 
-    def information(self, heard: sparse.csr_matrix) -> Floats:
-        """I(W; group) in nats, for each row of (words, episodes)."""
-        rates = (np.diff(heard.indptr) / heard.shape[1]).astype(np.float32)
-        return divergence(self.hear(heard), rates[:, None]) @ self.mass
+    def baseline(self, heard: sparse.csr_matrix) -> Floats:
+        """The hear-W (words, kernels or 1) of words that do not depend on the group."""
+        strata = self.attended.strata
+        if len(strata) == 1:
+            return (np.diff(heard.indptr) / heard.shape[1]).astype(np.float32)[:, None]
+        rates = np.hstack([np.asarray(heard[:, stratum].mean(axis=1)) for stratum in strata])
+        totals = np.stack([self.heights[stratum].sum(axis=0) for stratum in strata])
+        return rates @ totals / self.totals
+
+    def information(self, heard: sparse.csr_matrix, expected: Floats | None = None) -> Floats:
+        """I(W; group) in nats for each row of (words, episodes), beyond an expected hear-W."""
+        expected = self.baseline(heard) if expected is None else expected
+        return divergence(self.hear(heard), expected) @ self.mass
 
     @cached_property
     def cells(self) -> Floats:
         """(cells, axes): a grid finer than the kernels, on which meanings are fitted."""
-        return cluster(self._typical, _CELLS_PER_KERNEL * len(self.view.kernels))
-
-    @cached_property
-    def cell_heights(self) -> Floats:
-        """(cells, kernels)"""
-        return self.view.heights(self.cells).astype(np.float64)
+        return cluster(self.typical, _CELLS_PER_KERNEL * len(self.view.kernels))
 
     @cached_property
     def cell_attention(self) -> sparse.csr_matrix:
@@ -111,10 +123,10 @@ class Density:
             yield part, self.view.project(self.attended.points[part])
 
 
-def indicator(labels: Integers, count: int) -> sparse.csr_matrix:
-    """(n, count) with a 1 in each label's column."""
-    ones = np.ones(len(labels), dtype=np.float32)
-    return sparse.csr_matrix((ones, labels, np.arange(len(labels) + 1)), (len(labels), count))
+def indicator(labels: Integers, count: int, values: Floats | None = None) -> sparse.csr_matrix:
+    """(n, count) with a value, or else 1, in each label's column."""
+    values = np.ones(len(labels), dtype=np.float32) if values is None else values
+    return sparse.csr_matrix((values, labels, np.arange(len(labels) + 1)), (len(labels), count))
 
 
 def divergence(observed: Floats, expected: Floats) -> Floats:
@@ -130,6 +142,8 @@ def entropy(rates: Floats) -> Floats:
 
 def _draw(points: Floats, weights: Floats) -> Floats:
     """A systematic sample of the points, in proportion to their weights."""
+    if not len(points):
+        return points
     reach = weights.cumsum(dtype=np.float64)
     draws = min(_TYPICAL_ROWS, 4 * len(points))
     steps = (np.arange(draws) + np.random.default_rng(0).random(draws)) / draws

@@ -61,6 +61,10 @@ class Snapshot:
     forgotten: tuple[tuple[str, str], ...]
     """("word" or "group", its name), in the order of forgetting."""
 
+    @property
+    def widths(self) -> dict[str, int]:
+        return {name: shape.width for name, shape in self.groups.items()}
+
     def only(self, observations: Sequence[Observation]) -> Snapshot:
         return replace(self, observations=observations)
 

@@ -6,7 +6,7 @@ a group that stays the same for each object, a word must also pass a test among 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,12 +17,14 @@ from grounding_nodes.lexicon.density import indicator
 from grounding_nodes.lexicon.kernels import cluster, nearest
 from grounding_nodes.lexicon.sample import Readings, Sample
 
-_LASTING = 0.12  # the most of a group's variance that may lie within objects
-_SAME = 0.3  # standard deviations an axis, within which two values count as one
+_LASTING = 0.06  # the most of a group's variance that may lie within objects
+_SAME = 0.35  # standard deviations an axis, within which two values count as one
 _MOST = 256  # objects; with more, the test among episodes is good enough
 _CLUMPS = 40
 _ROWS = 20_000
-_SUBSETS = 1_000
+_SHUFFLES = 1_000
+_FEW_LOOKS = 3  # an object attended to this often counts half as much as a familiar one
+_MOST_OF = 0.75
 _BEYOND_DOUBT = 0.003
 _PLAUSIBLE = 0.06  # the three largest of eight objects come together by chance about this often
 
@@ -81,24 +83,27 @@ class Individuals:
     def lasts(self, group: str) -> bool:
         return group in self._distances
 
-    def standing(self, word: int) -> Standing:
-        uses = self._uses(word)
-        rates = uses / (self._exposure + 1)
-        attended = self._exposure >= 0.5
-        floor = rates[attended].min(initial=rates.max())
-        own = (rates >= floor + 0.4 * (rates.max() - floor)) & (uses >= 0.08 * uses.max())
-        unheard = (self._exposure * uses[own].sum() / self._exposure[own].sum() - uses) * ~own
+    def standing(self, word: int, merits: Mapping[str, float]) -> Standing:
+        """`merits` has the information of each group that the word depends on."""
+        uses, exposure = self._uses(word), self._exposure
+        rates = uses / (exposure + 1)
+        floor = rates[exposure >= 0.5].min(initial=rates.max())
+        own = (rates >= floor + 0.4 * (rates.max() - floor)) & (uses >= 0.15 * uses.max())
+        unheard = (exposure * uses[own].sum() / exposure[own].sum() - uses) * ~own
+        surprise = (uses - exposure * uses.sum() / exposure.sum()) / (exposure + _FEW_LOOKS)
         proven, plausible = set(), []
         for group, distances in self._distances.items():
-            chance = _chance_of_likeness(
-                distances, np.flatnonzero(own), np.flatnonzero(attended | own)
-            )
-            alike = chance <= _PLAUSIBLE or distances[own][:, own].max() <= _SAME
-            lookalikes = distances[own].min(axis=0) <= self._resolution[group]
-            apart = unheard[lookalikes].sum() < max(3, 0.3 * uses[own].sum())
+            chance = _chance_of_likeness(distances, surprise)
+            clumps = (distances[own] <= _SAME) & own
+            core = clumps[(clumps @ uses).argmax()]
+            if uses[core].sum() < _MOST_OF * uses[own].sum():
+                core = own & (chance <= _PLAUSIBLE)
+            lookalikes = (distances[core] <= self._resolution[group]).any(axis=0)
+            apart = unheard[lookalikes].sum() < max(3, 0.4 * uses[own].sum())
+            outdone = merits.get(group, 0) < _MOST_OF * max(merits.values())
             if chance <= _BEYOND_DOUBT:
                 proven.add(group)
-            if alike and apart:
+            if core.any() and apart and not (outdone and own.sum() > 2):
                 plausible.append(group)
         return Standing(int(own.sum()), frozenset(proven), tuple(plausible))
 
@@ -113,12 +118,13 @@ class Individuals:
         return uses
 
 
-def _chance_of_likeness(distances: Floats, own: Integers, among: Integers) -> float:
-    """How often as many objects, drawn at random, lie as close together as these."""
-    draws = np.random.default_rng(0).random((_SUBSETS, len(among))).argsort(axis=1) < len(own)
-    subsets = draws.astype(np.float32)
-    spreads = ((subsets @ distances[among][:, among]) * subsets).sum(axis=1)
-    return float((spreads <= distances[own][:, own].sum() * 1.0001 + 1e-6).mean())
+def _chance_of_likeness(distances: Floats, surprise: Floats) -> float:
+    """Mantel's test: how often shuffled objects put the word's uses this close together."""
+    similarity = np.exp(-2 * np.square(distances).clip(max=15))
+    np.fill_diagonal(similarity, 0)
+    shuffled = np.random.default_rng(0).permuted(np.tile(surprise, (_SHUFFLES, 1)), axis=1)
+    null = ((shuffled @ similarity) * shuffled).sum(axis=1)
+    return float((null >= surprise @ similarity @ surprise - 1e-9).mean())
 
 
 def _labellings(sample: Sample) -> Iterator[tuple[Integers, int]]:

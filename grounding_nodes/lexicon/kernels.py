@@ -20,7 +20,11 @@ _LLOYD_STEPS = 6
 class Kernels:
     centres: Floats
     """(kernels, axes)"""
-    bandwidth: float
+    bandwidths: Floats
+
+    @classmethod
+    def alike(cls, centres: Floats, bandwidth: float) -> Kernels:
+        return cls(centres, np.full(len(centres), bandwidth, dtype=np.float32))
 
     @classmethod
     def covering(cls, points: Floats, count: int, samples: int) -> Kernels:
@@ -29,11 +33,10 @@ class Kernels:
         The bandwidth is Scott's, widened where the centres would otherwise leave gaps.
         """
         centres = cluster(points, count)
-        gaps = points - centres[nearest(points, centres)]
-        spacing = float(np.sqrt(np.square(gaps).sum(axis=1).mean()))
+        spacing = float(np.sqrt(np.square(gaps(points, centres)).mean()))
         axes = points.shape[1]
         scott = samples ** (-1 / (axes + 4))
-        return cls(centres, max(scott, _NARROWEST, spacing * min(1.0, (3 / axes) ** 0.25)))
+        return cls.alike(centres, max(scott, _NARROWEST, spacing * min(1.0, (3 / axes) ** 0.25)))
 
     def __len__(self) -> int:
         return len(self.centres)
@@ -46,6 +49,9 @@ class Kernels:
         exponents += np.square(points) @ curvature
         return np.exp(np.maximum(exponents, SMALLEST_EXPONENT, out=exponents), out=exponents)
 
+    def nearest_squares(self, points: Floats) -> Floats:
+        return np.square(gaps(points, self.centres))
+
     @cached_property
     def lowest(self) -> Floats:
         return self.centres.min(axis=0)
@@ -57,10 +63,10 @@ class Kernels:
     @cached_property
     def exponent(self) -> tuple[Floats, Floats, Floats]:
         """-|x - c|² / 2h², multiplied out: the factors of x, of 1 and of x²."""
-        precision = np.float32(self.bandwidth**-2)
+        precision = self.bandwidths**-2
         slopes = np.ascontiguousarray(self.centres.T) * precision
         offsets = np.square(self.centres).sum(axis=1) * (-precision / 2)
-        return slopes, offsets.astype(np.float32), np.full_like(slopes, -precision / 2)
+        return slopes, offsets, np.tile(-precision / 2, (len(slopes), 1))
 
 
 def nearest(points: Floats, centres: Floats) -> Integers:
@@ -68,6 +74,11 @@ def nearest(points: Floats, centres: Floats) -> Integers:
     closeness = points @ centres.T
     closeness -= np.square(centres).sum(axis=1) / 2
     return closeness.argmax(axis=1)
+
+
+def gaps(points: Floats, centres: Floats) -> Floats:
+    """Each point's distance from the nearest centre."""
+    return np.linalg.norm(points - centres[nearest(points, centres)], axis=1)
 
 
 def cluster(points: Floats, count: int) -> Floats:

@@ -43,8 +43,21 @@ class Listener:
     literal_weight: float
     """How much the meaning of a much-used word adds to what the network makes of it."""
 
-    def scores(self, tokens: Tokens, sight: Sight) -> Floats:
-        """(objects,) of logits."""
+    def has_met(self, terms: Sequence[Term]) -> bool:
+        return all(term.word in self.practice for term in terms)
+
+    def scores(
+        self, tokens: Tokens, terms: Sequence[Term], likelihoods: Floats, sight: Sight
+    ) -> Floats:
+        """Logits (objects,), given the terms' own log-likelihoods (terms, objects).
+
+        A term that training seldom met, such as a first "not red", counts by its meaning.
+        """
+        least = self.literal_weight
+        weights = [least + (1 - least) * novelty(self.practice.get(term.key, 0)) for term in terms]
+        return self._network_scores(tokens, sight) + np.array(weights, np.float32) @ likelihoods
+
+    def _network_scores(self, tokens: Tokens, sight: Sight) -> Floats:
         rows, weights = [], []
         for feature, weight in wording(tokens).items():
             if (row := self.vocabulary.get(feature)) is not None:
@@ -55,17 +68,6 @@ class Listener:
         features = self.contrast(np.concatenate(points, axis=1)[None])[0]
         width = features.shape[1]
         return features @ query[:width] + self.network.hidden(features) @ query[width:]
-
-    def has_met(self, terms: Sequence[Term]) -> bool:
-        return all(term.word in self.practice for term in terms)
-
-    def novelty(self, term: Term) -> float:
-        return novelty(self.practice.get(term.key, 0))
-
-    def literal_weights(self, terms: Sequence[Term]) -> Floats:
-        """A term that training seldom met, such as a first "not red", counts by its meaning."""
-        weight = self.literal_weight
-        return np.array([weight + (1 - weight) * self.novelty(term) for term in terms], np.float32)
 
 
 def novelty(uses: int) -> float:

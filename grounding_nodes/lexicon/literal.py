@@ -9,7 +9,7 @@ import numpy as np
 
 from grounding_nodes.episode import Scene
 from grounding_nodes.lexicon.arrays import Floats, Mask
-from grounding_nodes.lexicon.meaning import Meaning, logistic
+from grounding_nodes.lexicon.meaning import Meaning, View, logistic
 from grounding_nodes.lexicon.phrase import Meanings, Term
 from grounding_nodes.lexicon.space import Space, is_present
 
@@ -19,9 +19,9 @@ FITS = 0.3
 _RUNNER_UP = 0.5  # an object that fits half as well as the best is still a candidate
 _EITHER = 0.1  # a word that strays this much from each of its meanings has several senses
 _NOTICEABLE = 0.12  # standard deviations by which "bigger" must be bigger
-_LEAST_STRAY = 0.01
+_ALIKE = 0.5  # standard deviations an axis, within which no word prefers one object
 
-Placed = tuple[Floats, Mask | None]
+Placed = tuple[Floats, "Mask | None"]
 """A group's points (objects, axes), and which objects have the group; None when all do."""
 
 
@@ -54,6 +54,11 @@ class Sight:
         either = min(meaning.stray for meaning in meanings) > _EITHER
         return np.max(fields, axis=0) if either else np.min(fields, axis=0)
 
+    def alike(self, view: View, row: int) -> Mask:
+        """Which objects look much the same as one of them."""
+        points = view.project(self.points(view.group, view.space)[0])
+        return np.square(points - points[row]).mean(axis=1) <= _ALIKE**2
+
     def grade(self, meaning: Meaning) -> Floats:
         """(objects,): how much so each is, in about standard deviations; NaN without the group."""
         points, present = self.points(meaning.view.group, meaning.view.space)
@@ -79,7 +84,7 @@ def interpret(terms: Sequence[Term], meanings: Meanings, sight: Sight) -> tuple[
         if not term.degree:
             own = meanings[term.word]
             utter = 1 - sight.utter(own, absent=1) if term.denied else sight.utter(own)
-            likelihoods[row] = utter + (own[0].stray + _LEAST_STRAY)
+            likelihoods[row] = own[0].chance(utter)
             np.minimum(fit, utter, out=fit)
     candidates = fit >= max(FITS, _RUNNER_UP * float(fit.max()))
     for row, term in enumerate(terms):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, compress
 
@@ -14,17 +14,20 @@ from grounding_nodes import limits
 from grounding_nodes.episode import Scene
 from grounding_nodes.errors import GroundingError
 from grounding_nodes.lexicon import archive, words
-from grounding_nodes.lexicon.arrays import Floats
-from grounding_nodes.lexicon.kernels import Kernels
+from grounding_nodes.lexicon.arrays import Floats, Mask
 from grounding_nodes.lexicon.contrast import Contrast
+from grounding_nodes.lexicon.kernels import Kernels
 from grounding_nodes.lexicon.listener import Listener, Network, softmax
 from grounding_nodes.lexicon.literal import Sight, interpret
 from grounding_nodes.lexicon.meaning import Meaning, View
-from grounding_nodes.lexicon.phrase import Meanings, read_phrase
+from grounding_nodes.lexicon.phrase import Meanings, Term, read_phrase
 from grounding_nodes.lexicon.space import Space
 from grounding_nodes.lexicon.table import Row, Table, times
 
-_FORMAT = b"grounding lexicon 2\n"
+_FORMAT = b"grounding lexicon 5\n"
+_CLEAR_WINNER = 0.9  # the probability from which one of several fitting objects is chosen
+_GOOD_DESCRIPTION = 0.8  # the probability from which another word is not worth its length
+_LONGEST_DESCRIPTION, _DESCRIBING_WORDS = 3, 7  # at most 63 phrases are tried
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +55,14 @@ class Lexicon:
     """How many times a word or group had been forgotten when this was fitted."""
     table: Table
     meanings: Meanings
+    """Of the grounded words, and of those that pick objects out but have no certain group yet."""
+    places: Mapping[str, float]
+    """The words that may describe an object, and their order in a phrase."""
     listener: Listener | None = None
 
     @classmethod
     def empty(cls) -> Lexicon:
-        return cls(0, 0, Table({}, {}, {}), {})
+        return cls(0, 0, Table({}, {}, {}), {}, {})
 
     @property
     def groups(self) -> tuple[str, ...]:
@@ -75,11 +81,10 @@ class Lexicon:
 
     @cached_property
     def _grounded(self) -> list[Row]:
-        rows = (row for word in self.meanings for row in self.table.tested[word] if row.grounded)
-        return sorted(rows, key=lambda row: (-row.count, row.word))
+        return [row for row in self.table.rows(self.meanings) if row.grounded]
 
     def meaning(self, word: str, group: str, values: ArrayLike) -> Floats:
-        """utter-W (n,) at values (n, width). Flat, at the word's rate, if it means nothing there."""
+        """utter-W (n,) at values (n, width); the word's plain rate if it has no meaning there."""
         name = words.fold(word)
         if not self.knows(name):
             raise GroundingError(f"the word {word!r} has not been heard")
@@ -100,49 +105,115 @@ class Lexicon:
     def resolve(self, phrase: str, scene: Scene) -> Resolution:
         if not len(scene):
             return Resolution("", {}, (), "nothing is in view")
+        return self._resolve(phrase, scene, Sight.of(scene))
+
+    def _resolve(self, phrase: str, scene: Scene, sight: Sight) -> Resolution:
         tokens = words.tokenize(phrase[: limits.UTTERANCE_CHARACTERS])
         terms, unknown = read_phrase(tokens, self.meanings, self.table.counts)
-        sight = Sight.of(scene)
         likelihoods, fitting = interpret(terms, self.meanings, sight)
-        if (listener := self.listener) and listener.has_met(terms):
-            scores = listener.scores(tokens, sight) + listener.literal_weights(terms) @ likelihoods
+        if self.listener and self.listener.has_met(terms):
+            scores = self.listener.scores(tokens, terms, likelihoods, sight)
         else:
             scores = likelihoods.sum(axis=0)
         chances = softmax(scores.astype(np.float64))
         probabilities = dict(zip(scene.ids, chances.tolist(), strict=True))
-        if unknown:
-            count = self.table.counts.get(unknown[0], 0)
-            heard = f"heard only {times(count)}" if count else "never been heard"
-            return Resolution("", probabilities, (), f"{unknown[0]!r} has {heard}")
-        if not terms:
-            return Resolution("", probabilities, (), "none of the words has a meaning")
+        if unknown or not terms:
+            return Resolution("", probabilities, (), self._not_understood(unknown))
         candidates = tuple(compress(scene.ids, fitting.tolist()))
-        if len(candidates) == 1:
+        best = int(chances.argmax())
+        if not candidates:
+            return Resolution("", probabilities, (), "it fits nothing in view")
+        if len(candidates) == 1 and fitting[best]:
             return Resolution(candidates[0], probabilities, candidates, "it fits one object")
-        reason = f"it fits {len(candidates)} objects" if candidates else "it fits nothing in view"
-        return Resolution("", probabilities, candidates, reason)
+        if len(candidates) == 1:
+            reason = "it fits one object, but people have said such things of another"
+            return Resolution("", probabilities, candidates, reason)
+        if chances[best] >= _CLEAR_WINNER and self._stands_out(best, fitting, terms, sight):
+            reason = f"it fits {len(candidates)} objects, and one far better"
+            return Resolution(scene.ids[best], probabilities, candidates, reason)
+        return Resolution("", probabilities, candidates, f"it fits {len(candidates)} objects")
+
+    def _not_understood(self, unknown: Sequence[str]) -> str:
+        if not unknown:
+            return "none of the words has a meaning"
+        count = self.table.counts.get(unknown[0], 0)
+        heard = f"been heard only {times(count)}" if count else "not been taught"
+        return f"{unknown[0]!r} has {heard}"
+
+    def _stands_out(self, best: int, fitting: Mask, terms: Sequence[Term], sight: Sight) -> bool:
+        """Whether the words, and not a habit of the speakers, part an object from its rivals."""
+        views = (self.meanings[term.word][0].view for term in terms)
+        alike = fitting & np.all([sight.alike(view, best) for view in views], axis=0)
+        return bool(fitting[best] and alike.sum() == 1)
 
     def describe(self, object_id: str, scene: Scene) -> Description:
+        """The shortest phrase that `resolve` takes back to the object with confidence."""
         if object_id not in scene.ids:
             return Description("", 0.0, f"object {object_id!r} is not in view")
-        own = self.words_for(scene)[scene.ids.index(object_id)][:6]
-        for length in (1, 2, 3):
+        sight = Sight.of(scene)
+        own = self._telling_words(scene.ids.index(object_id), sight)
+        best = Description("", 0.0, "no grounded words single it out")
+        for length in range(1, _LONGEST_DESCRIPTION + 1):
+            enough = best.probability + (0.1 if best.phrase else 0)
             for chosen in combinations(own, length):
-                phrase = " ".join(reversed(chosen))
-                found = self.resolve(phrase, scene)
-                if found.object_id == object_id:
-                    return Description(phrase, found.probabilities[object_id], "it fits no other")
-        return Description("", 0.0, "no grounded words single it out")
+                phrase = " ".join(sorted(chosen, key=self.places.__getitem__))
+                found = self._resolve(phrase, scene, sight)
+                probability = found.probabilities[object_id]
+                if found.candidates == (found.object_id,) == (object_id,) and probability > enough:
+                    best = Description(phrase, probability, "it fits no other object in view")
+                    enough = probability + 0.02  # of phrases as good, keep the commoner words
+            if best.probability >= _GOOD_DESCRIPTION:
+                break
+        return best
+
+    def _telling_words(self, target: int, sight: Sight) -> list[str]:
+        """Words that fit an object, first those that are common and fit the others least."""
+        merits = {}
+        for word, terms in self._describing_terms.items():
+            likelihoods, fitting = interpret(terms, self.meanings, sight)
+            if fitting[target] and likelihoods[0, target] > np.log(0.5):
+                familiarity = np.log1p(self.table.count(word))
+                merits[word] = softmax(likelihoods[0])[target] * familiarity
+        by_group: dict[str, list[str]] = {}
+        for word in sorted(merits, key=lambda word: -merits[word]):
+            meaning = self.meanings[self._describing_terms[word][0].word][0]
+            by_group.setdefault(meaning.view.group, []).append(word)
+        turns = {word: turn for own in by_group.values() for turn, word in enumerate(own)}
+        return sorted(merits, key=lambda word: (turns[word], -merits[word]))[:_DESCRIBING_WORDS]
+
+    @cached_property
+    def _describing_terms(self) -> dict[str, list[Term]]:
+        read = {word: read_phrase(words.tokenize(word), self.meanings, {}) for word in self.places}
+        return {word: phrase.terms for word, phrase in read.items() if len(phrase.terms) == 1}
 
     def words_for(self, scene: Scene) -> list[list[str]]:
+        """For each object, the grounded words that fit it, best first."""
+        if not len(scene):
+            return []
         sight = Sight.of(scene)
-        fits = {row.word: sight.utter(self.meanings[row.word]) for row in self._grounded}
-        return [
-            sorted(
-                (word for word in fits if fits[word][index] >= 0.5), key=lambda w: -fits[w][index]
-            )
-            for index in range(len(scene))
-        ]
+        known = list(dict.fromkeys(row.word for row in self._grounded))
+        fits = np.array([sight.utter(self.meanings[word]) for word in known]).reshape(
+            -1, len(scene)
+        )
+        return [[known[i] for i in np.argsort(-own)[: np.sum(own >= 0.5)]] for own in fits.T]
+
+    def without(self, lost_words: Set[str], lost_groups: Set[str]) -> Lexicon:
+        """Names go with their words. The listener goes whole, as it mixes all words and groups."""
+        tested = {
+            word: kept
+            for word, rows in self.table.tested.items()
+            if lost_words.isdisjoint([word, *word.split(" ")])
+            and (kept := tuple(row for row in rows if row.group not in lost_groups))
+        }
+        meanings = {
+            word: left
+            for word, own in self.meanings.items()
+            if word in tested
+            and (left := tuple(one for one in own if one.view.group not in lost_groups))
+        }
+        places = {word: place for word, place in self.places.items() if word in meanings}
+        table = replace(self.table, tested=tested)
+        return replace(self, table=table, meanings=meanings, places=places, listener=None)
 
     def to_bytes(self) -> bytes:
         return _FORMAT + archive.pack(self)

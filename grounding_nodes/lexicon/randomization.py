@@ -31,13 +31,14 @@ def block_length(heights: Floats) -> int:
     if max(inflations) < 1.2:
         return 1
     level = next(i for i, inflation in enumerate(inflations) if inflation >= 0.8 * max(inflations))
-    return int(min(2 ** (level + 2), len(heights) // _LEAST_BLOCKS))
+    return int(4 * 2**level)
 
 
 def reordering(episodes: int, block: int, rng: np.random.Generator) -> Integers:
     """A random order that keeps runs of about `block` episodes together."""
     if block == 1:
         return rng.permutation(episodes)
+    block = min(block, max(2, episodes // _LEAST_BLOCKS))
     # Uneven blocks, so that an operator who teaches in strict rotation is put out of step.
     cuts = np.cumsum(rng.integers(block // 2 + 1, block * 3 // 2 + 1, 2 * episodes // block + 1))
     starts = np.concatenate([[0], cuts[cuts < episodes]])
@@ -55,11 +56,15 @@ def null_information(
     words, episodes = heard.shape
     batch = int(np.clip(_BATCH_VALUES // (words * len(density.mass) + heard.nnz + 1), 1, draws))
     stacked = sparse.vstack([heard] * batch, format="csr")
+    baseline = np.tile(density.baseline(heard), (batch, 1))
+    order = np.empty(episodes, dtype=heard.indices.dtype)
     null = []
     for _ in range(0, draws, batch):
-        moved = [reordering(episodes, block, rng)[heard.indices] for _ in range(batch)]
-        stacked.indices = np.concatenate(moved).astype(heard.indices.dtype)
-        null.append(density.information(stacked).reshape(batch, words))
+        for moved in stacked.indices.reshape(batch, -1):
+            for stratum in density.attended.strata:
+                order[stratum] = stratum[reordering(len(stratum), block, rng)]
+            order.take(heard.indices, out=moved)
+        null.append(density.information(stacked, baseline).reshape(batch, words))
     return np.concatenate(null)[:draws]
 
 

@@ -6,71 +6,86 @@ a kernel estimate sit where data is thinnest, so the plateaus are fitted togethe
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from grounding_nodes.lexicon.arrays import Floats, Integers
 from grounding_nodes.lexicon.density import Density
-from grounding_nodes.lexicon.meaning import UNSEEN_LOGIT, Meaning, logistic
+from grounding_nodes.lexicon.kernels import Kernels, cluster, gaps
+from grounding_nodes.lexicon.meaning import UNSEEN_LOGIT, Meaning, View, logistic
 
-_PRIOR_SPREAD = 5.0  # of the logit at any one value: wide enough for a sharp boundary
-_STEPS = 14
-_LARGEST_STEP = 2.0  # in logits; Fisher scoring overshoots where the field is saturated
-_SHARPNESS = 4
-_BATCH = 64  # words whose Hessians are held at a time
+# The logit of utter-W has a Gaussian process prior: a large smooth part, and a little detail.
+_SMOOTH_SPREAD, _DETAIL_SPREAD = 6.0, 0.8
+_BROADENING = 3.0
+_STEPS = 12
+_LARGEST_STEP = 3.0  # in logits; Fisher scoring overshoots where the field is saturated
+_STEEPER = 1.15  # the prior flattens a field; uncorrected, the plateaus would part to make up
+_LEAST_RUN = 0.7  # a field that is still vague must not throw its plateaus far out
+_LEAST_REACH = 0.6  # standard deviations: a change of light, but not another colour
+_BATCH = 32  # words whose Hessians are held at a time
 
 
 def recover(density: Density, words: Integers) -> list[Meaning]:
     """The meanings of some of the sample's words."""
-    return [
-        meaning
-        for start in range(0, len(words), _BATCH)
-        for meaning in _recover_batch(density, words[start : start + _BATCH])
-    ]
-
-
-def _recover_batch(density: Density, words: Integers) -> list[Meaning]:
-    heard = (density.attended.heard[words] @ density.cell_attention).toarray() / density.focus
+    view, precision = _with_broad_kernels(density)
+    heights = view.heights(density.cells).astype(np.float64)
     seen = np.asarray(density.cell_attention.sum(axis=0)).ravel() / density.focus
-    heights = density.cell_heights
-    weights, floor, ceiling = _fit_fields(heard, seen, heights, _overlap(density))
-    utter = logistic(weights @ heights.T + UNSEEN_LOGIT)
-    alpha = ceiling - floor
-    beta = np.minimum(floor / np.maximum(1 - alpha, 0.01), 1)
-    bystanders = (1 - density.focus) * density.attended.rates[words]
-    stray = ((floor - bystanders) / (ceiling - bystanders).clip(1e-9)).clip(0, 1)
-    gradients = _gradients(utter, seen, density.cells).astype(np.float32)
-    numbers = np.stack([alpha, beta, stray], axis=1).tolist()
-    return [
-        Meaning(density.view, own, alpha, beta, stray, gradient)
-        for own, (alpha, beta, stray), gradient in zip(
-            weights.astype(np.float32), numbers, gradients, strict=True
-        )
-    ]
+    meanings = []
+    for start in range(0, len(words), _BATCH):
+        batch = words[start : start + _BATCH]
+        heard = (density.attended.heard[batch] @ density.cell_attention).toarray() / density.focus
+        weights = _fit_fields(heard, seen, heights, precision, len(density.view.kernels))
+        logits = weights @ heights.T + UNSEEN_LOGIT
+        floor, ceiling = (plateau[:, 0] for plateau in _plateaus(heard, seen, logits))
+        alpha = ceiling - floor
+        beta = np.minimum(floor / np.maximum(1 - alpha, 0.01), 1)
+        bystanders = (1 - density.focus) * density.attended.rates[batch]
+        stray = ((floor - bystanders) / (ceiling - bystanders).clip(1e-9)).clip(0, 1)
+        gradients = _gradients(logistic(logits), seen, density.cells).astype(np.float32)
+        meanings += [
+            Meaning(view, weights[i].astype(np.float32), alpha, beta, stray, gradients[i])
+            for i, (alpha, beta, stray) in enumerate(np.stack([alpha, beta, stray], 1).tolist())
+        ]
+    return meanings
 
 
-def _overlap(density: Density) -> Floats:
-    """The kernels' heights at each other's centres: the precision of a Gaussian process prior."""
-    kernels = density.view.kernels
-    return kernels(kernels.centres).astype(np.float64) + 1e-3 * np.eye(len(kernels))
+def _with_broad_kernels(density: Density) -> tuple[View, Floats]:
+    """The view with a few broad kernels after its own, and the prior precision of their weights."""
+    fine = density.view.kernels
+    count = len(fine) if fine.centres.shape[1] > 3 else max(len(fine) // 2, 8)
+    broad = Kernels.alike(cluster(fine.centres, count), _BROADENING * float(fine.bandwidths[0]))
+    both = Kernels(
+        np.concatenate([fine.centres, broad.centres]),
+        np.concatenate([fine.bandwidths, broad.bandwidths]),
+    )
+    precision = np.zeros((len(both), len(both)))
+    for part, kernels, spread in (
+        (slice(len(fine)), fine, _DETAIL_SPREAD),
+        (slice(len(fine), None), broad, _SMOOTH_SPREAD),
+    ):
+        precision[part, part] = (kernels(kernels.centres) + 1e-3 * np.eye(len(kernels))) / spread**2
+    reach = max(_LEAST_REACH, 1.5 * float(np.quantile(gaps(density.typical, fine.centres), 0.98)))
+    return replace(density.view, kernels=both, reach=reach), precision
 
 
 def _fit_fields(
-    heard: Floats, seen: Floats, heights: Floats, overlap: Floats
-) -> tuple[Floats, Floats, Floats]:
-    """Kernel weights (words, kernels) and both plateaus (words,), by penalised Fisher scoring.
+    heard: Floats, seen: Floats, heights: Floats, precision: Floats, fine: int
+) -> Floats:
+    """Kernel weights (words, kernels), by penalised Fisher scoring from the density estimate.
 
-    `heard` is (words, cells), `seen` (cells,) and `heights` (cells, kernels).
+    `heard` is (words, cells), `seen` (cells,) and `heights` (cells, kernels), `fine` ones first.
     """
-    precision = overlap / _PRIOR_SPREAD**2
-    rate = heard.sum(axis=1, keepdims=True) / seen.sum()
-    smoothed = (heard @ heights + rate) @ heights.T / ((seen @ heights + 1) @ heights.T + 1e-9)
-    low, high = smoothed.min(axis=1, keepdims=True), smoothed.max(axis=1, keepdims=True)
-    utter = (smoothed - low) / (high - low + 1e-12)
-    start = 6 * (utter - 0.5) - UNSEEN_LOGIT
-    weights = np.linalg.solve(heights.T @ heights + 0.1 * overlap, heights.T @ start.T).T
+    smoother = heights[:, :fine] @ heights[:, :fine].T
+    rates = heard.sum(axis=1, keepdims=True) / seen.sum()
+    hear = (heard @ smoother + rates) / (seen @ smoother + 1)
+    low, high = hear.min(axis=1, keepdims=True), hear.max(axis=1, keepdims=True)
+    start = 8 * ((hear - low) / (high - low + 1e-12) - 0.5) - UNSEEN_LOGIT
+    weights = np.linalg.solve(heights.T @ heights + precision, heights.T @ start.T).T
     for _ in range(_STEPS):
-        utter = logistic(weights @ heights.T + UNSEEN_LOGIT)
-        floor, ceiling = _plateaus(heard, seen, utter)
+        logits = weights @ heights.T + UNSEEN_LOGIT
+        utter = logistic(logits)
+        floor, ceiling = _plateaus(heard, seen, logits)
         hear = (floor + (ceiling - floor) * utter).clip(1e-9, 1 - 1e-4)
         slope = (ceiling - floor) * utter * (1 - utter)
         leverage = slope / (hear * (1 - hear))
@@ -79,25 +94,26 @@ def _fit_fields(
         step = np.linalg.solve(hessian, gradient[:, :, None])[:, :, 0]
         largest = np.abs(step @ heights.T).max(axis=1, keepdims=True)
         weights += 0.7 * step / np.maximum(largest / _LARGEST_STEP, 1)
-    floor, ceiling = _plateaus(heard, seen, logistic(weights @ heights.T + UNSEEN_LOGIT))
-    return weights, floor[:, 0], ceiling[:, 0]
+    return weights
 
 
-def _plateaus(heard: Floats, seen: Floats, utter: Floats) -> tuple[Floats, Floats]:
-    """The word's rate (words, 1) where the field is surely 0, and where it is surely 1."""
-    never, always = (1 - utter) ** _SHARPNESS + 1e-30, utter**_SHARPNESS + 1e-30
-    floor = (never * heard).sum(axis=1) / (never @ seen)
-    ceiling = (always * heard).sum(axis=1) / (always @ seen)
+def _plateaus(heard: Floats, seen: Floats, logits: Floats) -> tuple[Floats, Floats]:
+    """The word's rate (words, 1) at utter-W = 0 and at 1, on a line through the field's halves."""
+    utter, steep = logistic(logits).clip(1e-12, 1 - 1e-12), logistic(_STEEPER * logits)
+    halves = (1 - utter, utter)
+    low, high = ((half * heard).sum(axis=1) / (half @ seen) for half in halves)
+    least, most = ((half * steep) @ seen / (half @ seen) for half in halves)
+    slope = (high - low) / np.maximum(most - least, _LEAST_RUN)
+    floor, ceiling = (low - slope * least).clip(0, 1), (high + slope * (1 - most)).clip(0, 1)
     return floor[:, None], np.maximum(ceiling, floor + 1e-9)[:, None]
 
 
 def _gradients(utter: Floats, seen: Floats, cells: Floats) -> Floats:
-    """(words, axes): the unit direction in which each field rises, if a plane explains it well."""
+    """(words, axes): the direction in which each field rises, if it stays high to the end."""
     share = seen / seen.sum()
     offsets = cells - share @ cells
     rises = (utter * share) @ offsets
     directions = rises / (np.linalg.norm(rises, axis=1, keepdims=True) + 1e-12)
     along = directions @ offsets.T
-    farthest = along >= along.max(axis=1, keepdims=True) - 0.25
-    holds_at_end = (utter * share * farthest).sum(axis=1) > 0.5 * (share * farthest).sum(axis=1)
-    return directions * holds_at_end[:, None]
+    farthest = share * (along >= along.max(axis=1, keepdims=True) - 0.25)
+    return directions * ((utter * farthest).sum(axis=1) > 0.5 * farthest.sum(axis=1))[:, None]

@@ -48,22 +48,29 @@ class Dependence:
         """How much of the uncertainty about hearing the word the group removes."""
         return float(self.test.information[self.word] / entropy(np.array([self.rate]))[0])
 
-    def excess_hearing(self, episodes: int) -> Floats:
-        """(episodes,): how much likelier than usual the word is in each, by its meaning."""
+    @property
+    def merit(self) -> float:
+        """The information beyond what drift and luck would give, summed over the episodes."""
+        trial, place = self.test.trials[self.word]
+        luck = max(trial.shuffled.mean[place], trial.blocked.mean[place])
+        return float(trial.information[place] - luck) * len(self.test.attended.episodes)
+
+    def lift(self, episodes: int) -> Floats:
+        """(episodes,): how many times likelier than usual the word is in each, by its meaning."""
         density, meaning = self.trial.density, self.meaning
-        utter = logistic(density.cell_heights @ meaning.weights + UNSEEN_LOGIT)
-        fits = density.cell_attention @ utter
-        excess = np.zeros(episodes)
-        excess[density.attended.episodes] = meaning.alpha * (fits - fits.mean()) / density.focus
-        return excess
+        utter = logistic(meaning.view.heights(density.cells) @ meaning.weights + UNSEEN_LOGIT)
+        chances = density.cell_attention @ utter + meaning.stray / (1.001 - meaning.stray) + 0.02
+        lift = np.ones(episodes)
+        for stratum in density.attended.strata:
+            lift[density.attended.episodes[stratum]] = chances[stratum] / chances[stratum].mean()
+        return lift
 
     def remainder(self, expected: Floats) -> tuple[float, float]:
         """The strength and p-value left over beyond a hear-W (kernels,) that a rival expects."""
         trial, place = self.test.trials[self.word]
-        hear = trial.density.hear(self.test.attended.heard[self.word])
-        information = divergence(hear, expected) @ trial.density.mass
+        information = trial.density.information(self.test.attended.heard[self.word], expected)
         among = np.array([place])
-        return trial.strengths(information, among)[0], trial.p_values(information, among)[0][0]
+        return trial.strengths(information, among)[0], trial.p_values(information, among)[1][0]
 
 
 def dependences(test: GroupTest, words: Iterable[int]) -> list[Dependence]:
@@ -77,24 +84,16 @@ def dependences(test: GroupTest, words: Iterable[int]) -> list[Dependence]:
     ]
 
 
-def gain(sample: Sample, dependence: Dependence) -> float:
-    """The log-likelihood that a meaning adds, less what fitting noise would have added."""
-    episodes = sample.episodes_with(dependence.word)
-    rate = len(episodes) / len(sample)
-    hear = (rate + dependence.excess_hearing(len(sample))).clip(rate / 50, 1 - (1 - rate) / 50)
-    likelihood = np.log1p(-hear).sum() + np.log(hear[episodes] / (1 - hear[episodes])).sum()
-    trial, place = dependence.test.trials[dependence.word]
-    chance = trial.shuffled.mean[place] * len(dependence.test.attended.episodes)
-    return float(likelihood + len(sample) * entropy(np.array([rate]))[0] - chance)
-
-
 def survives_groups(
     sample: Sample, dependence: Dependence, stronger: Sequence[Dependence], level: float
 ) -> bool:
     """Whether a word still depends on a group, given its meanings in stronger groups."""
     density = dependence.trial.density
-    excess = np.sum([rival.excess_hearing(len(sample)) for rival in stronger], axis=0)
-    hear = (dependence.rate + excess[density.attended.episodes]).clip(dependence.rate / 50, 1)
+    attended = density.attended
+    lifts = np.array([rival.lift(len(sample))[attended.episodes] for rival in stronger])
+    hear = (1 + (lifts - 1).sum(axis=0)).clip(0.02)
+    for stratum in attended.strata:
+        hear[stratum] *= attended.heard[dependence.word][:, stratum].nnz / hear[stratum].sum()
     strength, p_value = dependence.remainder(hear @ density.heights / density.totals)
     least = max(LEAST_STRENGTH, _LEAST_REMAINDER * min(rival.strength for rival in stronger))
     return strength >= least and p_value <= level
@@ -114,7 +113,8 @@ def explaining_word(dependence: Dependence, stronger: Sequence[int]) -> int | No
     covariance = _covariance(heard[words], rates[words])
     ridge = 1e-9 * np.eye(len(words) - 1)
     slopes = np.linalg.solve(covariance[1:, 1:] + ridge, covariance[1:, 0]).clip(0)
-    expected = dependence.rate + slopes @ (density.hear(heard[words[1:]]) - rates[words[1:], None])
+    baselines = density.baseline(heard[words])
+    expected = baselines[0] + slopes @ (density.hear(heard[words[1:]]) - baselines[1:])
     strength, _ = dependence.remainder(expected.clip(dependence.rate / 50))
     survives = strength >= max(LEAST_STRENGTH, _LEAST_REMAINDER * dependence.strength)
     return None if survives else int(words[1])

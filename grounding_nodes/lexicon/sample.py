@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -48,9 +49,11 @@ class Sample:
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.episode_of = np.repeat(np.arange(len(observations), dtype=np.int32), self.sizes)
         self.attention = np.concatenate([seen.attention for seen in observations])
+        self.pointed = np.maximum.reduceat(self.attention, self.starts) == 1
         self.identities = np.concatenate([seen.identities for seen in observations])
         self.words, self.heard = _word_matrix(self.tokens)
         """The words and word pairs heard often enough to test, and (words, episodes) of 0 or 1."""
+        self.single = np.array([" " not in word for word in self.words], dtype=bool)
         self.uses = np.diff(self.heard.indptr)
         found = (self._readings(name) for name in snapshot.groups)
         self.groups = [readings for readings in found if readings]
@@ -60,6 +63,18 @@ class Sample:
 
     def episodes_with(self, word: int) -> Integers:
         return self.heard.indices[self.heard.indptr[word] : self.heard.indptr[word + 1]]
+
+    def rows_of(self, episodes: Integers) -> Integers:
+        sizes = self.sizes[episodes]
+        return np.arange(sizes.sum()) + np.repeat(
+            self.starts[episodes] - (sizes.cumsum() - sizes), sizes
+        )
+
+    def attending(self, attention: Floats) -> Sample:
+        """The same sample with other attention (rows,)."""
+        other = copy(self)
+        other.attention = attention
+        return other
 
     @cached_property
     def rarity(self) -> Floats:

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from grounding_nodes.lexicon.arrays import Floats, Integers
+from grounding_nodes.lexicon.attribution import attribute
 from grounding_nodes.lexicon.contrast import Contrast
 from grounding_nodes.lexicon.descent import HIDDEN_UNITS, Exercises, train
 from grounding_nodes.lexicon.kernels import Kernels
@@ -37,7 +38,7 @@ def fit_listener(sample: Sample, meanings: Meanings) -> Listener | None:
     """None while there is too little to learn from."""
     counts = sample.snapshot.counts
     terms = {tokens: read_phrase(tokens, meanings, counts).terms for tokens in set(sample.tokens)}
-    pointed = np.maximum.reduceat(sample.attention, sample.starts) == 1
+    pointed = sample.pointed
     telling = pointed | np.array([bool(terms[tokens]) for tokens in sample.tokens])
     episodes = np.flatnonzero(telling & (sample.sizes > 1))
     if len(episodes) < _LEAST_EPISODES or not sample.groups:
@@ -52,10 +53,9 @@ def fit_listener(sample: Sample, meanings: Meanings) -> Listener | None:
     vocabulary, phrases = _phrase_features(sample, episodes, features.shape[2])
     literal = _Literal(sample, meanings, episodes, rows, said, practice)
     padding = np.where(rows < 0, _NO_OBJECT, 0).astype(np.float32)
-    prior = np.log(sample.attention[rows] + 1e-30) + padding
-    unpointed = np.flatnonzero(~pointed[episodes])
-    prior[unpointed] += literal.scores(unpointed).sum(axis=0)
-    exercises = Exercises(phrases, features, padding, softmax(prior), contrast.feature_groups)
+    targets = attribute(sample, episodes, meanings)[rows] * (rows >= 0)
+    targets /= targets.sum(axis=1, keepdims=True)
+    exercises = Exercises(phrases, features, padding, targets, contrast.feature_groups)
 
     temperature, literal_weight = _calibrate(exercises, literal, pointed[episodes])
     network = train(exercises, np.arange(len(episodes)))
@@ -68,7 +68,7 @@ def _broad_kernels(group: Readings, episodes: int) -> Kernels:
     count = _KERNELS[min(group.space.axes, len(_KERNELS)) - 1]
     some = np.random.default_rng(0).choice(len(group.points), min(len(group.points), 2_000), False)
     kernels = Kernels.covering(group.points[some], count, episodes)
-    return Kernels(kernels.centres, kernels.bandwidth * _BROADENING)
+    return Kernels(kernels.centres, kernels.bandwidths * _BROADENING)
 
 
 def _within_memory(sample: Sample, episodes: Integers, width: int) -> tuple[Integers, int]:

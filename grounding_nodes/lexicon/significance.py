@@ -7,15 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grounding_nodes.lexicon.arrays import Floats, Integers
+from grounding_nodes.lexicon.arrays import Floats, Integers, Mask
 from grounding_nodes.lexicon.density import Attended, Density
-from grounding_nodes.lexicon.randomization import Null, block_length, null_information
+from grounding_nodes.lexicon.randomization import DRAWS, Null, block_length, null_information
 from grounding_nodes.lexicon.sample import Readings, Sample
 from grounding_nodes.lexicon.table import LEAST_USES
 
 LEAST_STRENGTH = 0.05
 """Nats a use. In real speech, articles and general nouns stay under half of this."""
 
+_QUICK_DRAWS = 40
 _JOINT_AXES = 3  # past this, kernels over the whole space miss what one axis alone shows
 
 
@@ -35,10 +36,10 @@ class Trial:
     """Among how many views of the group the best is chosen."""
 
     @classmethod
-    def run(cls, density: Density, words: Integers, views: int) -> Trial:
+    def run(cls, density: Density, words: Integers, views: int, quick: bool) -> Trial:
         heard = density.attended.heard[words]
-        shuffled = Null(null_information(density, heard, 1))
-        block = block_length(density.heights)
+        shuffled = Null(null_information(density, heard, 1, _QUICK_DRAWS if quick else DRAWS))
+        block = 1 if quick else block_length(density.heights)
         blocked = Null(null_information(density, heard, block)) if block > 1 else shuffled
         return cls(density, words, density.information(heard), shuffled, block, blocked, views)
 
@@ -65,32 +66,33 @@ def strength(density: Density, information: Floats, words: Integers) -> Floats:
 class GroupTest:
     """For each word of the sample, the trial of the view in which it is strongest."""
 
-    def __init__(self, sample: Sample, readings: Readings) -> None:
+    def __init__(self, sample: Sample, readings: Readings, quick: bool = False) -> None:
+        """`quick` gives rough p-values, for single words, that do not allow for drift."""
         self.attended = Attended(sample, readings)
         count = len(sample.words)
         self.information, self.strength = np.zeros(count), np.full(count, -np.inf)
         self.p_shuffled, self.p_value = np.ones(count), np.ones(count)
         self.trials: dict[int, tuple[Trial, int]] = {}
         """By word: its trial, and its place in that."""
-        for trial in self._trials():
+        for trial in self._trials(sample.single if quick else True, quick):
             self._keep_strongest(trial)
 
-    def _trials(self) -> Iterator[Trial]:
+    def _trials(self, among: Mask | bool, quick: bool) -> Iterator[Trial]:
         attended = self.attended
         uses = attended.uses
-        words = np.flatnonzero((uses >= LEAST_USES) & (uses < len(attended.episodes)))
+        words = np.flatnonzero(among & (uses >= LEAST_USES) & (uses < len(attended.episodes)))
         if not len(words):
             return
         axes = attended.space.axes
         directions = np.eye(axes, dtype=np.float32) if axes > _JOINT_AXES else []
-        yield Trial.run(Density(attended), words, 1 + bool(len(directions)))
+        yield Trial.run(Density(attended), words, 1 + bool(len(directions)), quick)
         heard = attended.heard[words]
         for direction in directions:
             density = Density(attended, direction[:, None])
             at_most = strength(density, density.information(heard), words)
             hopeful = words[at_most > np.maximum(1.5 * self.strength[words], LEAST_STRENGTH)]
             if len(hopeful):
-                yield Trial.run(density, hopeful, 2 * len(directions))
+                yield Trial.run(density, hopeful, 2 * len(directions), quick)
 
     def _keep_strongest(self, trial: Trial) -> None:
         every = slice(None)

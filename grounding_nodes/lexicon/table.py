@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 LEAST_USES = 4
@@ -35,11 +35,15 @@ class Table:
     tested: Mapping[str, tuple[Row, ...]]
     """The rows of the words and names that were tested. All other rows go without saying."""
 
-    def rows(self) -> Iterator[Row]:
+    def count(self, word: str) -> int:
+        """Names have no running count: theirs is from when they were tested."""
+        return self.counts.get(word) or (self.tested[word][0].count if word in self.tested else 0)
+
+    def rows(self, words: Iterable[str] | None = None) -> Iterator[Row]:
         """A row for each word and group, the most heard words first."""
-        counts = {word: rows[0].count for word, rows in self.tested.items()} | dict(self.counts)
-        for word in sorted(counts, key=lambda word: (-counts[word], word)):
-            count = counts[word]
+        chosen = {*self.counts, *self.tested} if words is None else words
+        for word in sorted(chosen, key=lambda word: (-self.count(word), word)):
+            count = self.count(word)
             tested = {row.group: row for row in self.tested.get(word, ())}
             for group in self.widths:
                 if group in tested:

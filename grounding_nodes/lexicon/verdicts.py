@@ -37,7 +37,7 @@ class Verdicts:
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
         self.tests = [GroupTest(sample, readings) for readings in sample.groups]
-        single = np.array([" " not in word for word in sample.words], dtype=bool)
+        single = sample.single
         self._level = self._discovery_level(test.p_value[single] for test in self.tests)
         self._usable_level = self._discovery_level(test.p_shuffled[single] for test in self.tests)
         self._found: defaultdict[int, dict[str, tuple[Dependence, Verdict]]] = defaultdict(dict)
@@ -48,7 +48,7 @@ class Verdicts:
     def rows(self) -> dict[str, tuple[Row, ...]]:
         rows = {}
         for index, word in enumerate(self._sample.words):
-            if " " not in word:
+            if " " not in word and self.tests:
                 rows[word] = tuple(self._row(index, test) for test in self.tests)
             elif grounded := [d for d, v in self._found.get(index, {}).values() if v.grounded]:
                 rows[word] = tuple(self._row(index, dependence.test) for dependence in grounded)
@@ -87,7 +87,8 @@ class Verdicts:
 
     def _judge_word(self, word: int, dependences: list[Dependence]) -> None:
         """Take the groups from the strongest down, testing each given those before it."""
-        standing = self._individuals.standing(word) if self._individuals else None
+        merits = {dependence.group: dependence.merit for dependence in dependences}
+        standing = self._individuals.standing(word, merits) if self._individuals else None
         if len(dependences) > 1:
             dependences.sort(key=lambda dependence: -self._merit(dependence, standing))
         stronger: list[Dependence] = []
@@ -105,7 +106,7 @@ class Verdicts:
 
     def _merit(self, dependence: Dependence, standing: Standing | None) -> float:
         """Of two groups that predict a word about as well, prefer one that would generalise."""
-        gain = rivals.gain(self._sample, dependence)
+        gain = dependence.merit
         if standing and dependence.group in standing.proven:
             return gain * 1.6
         return gain * 1.4 if standing and dependence.group in standing.plausible else gain
