@@ -6,14 +6,10 @@ through any gradual change of light, and colours that a textured or tiled surfac
 
 from __future__ import annotations
 
-from typing import Any
-
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Image = NDArray[Any]
-"""(height, width, 3) in 8-bit YCrCb, or (height, width) for a mask or a measure."""
+from grounding_nodes.sensing.regions import Image, numbered
 
 SQUARE = np.ones((3, 3), np.uint8)
 
@@ -72,7 +68,7 @@ def _border(image: Image) -> Image:
 
 def _smooth_surfaces(is_smooth: Image) -> list[Image]:
     """A mask of each smooth region that has a large share of the border."""
-    _, regions = cv2.connectedComponents(is_smooth.view(np.uint8), connectivity=4)
+    _, regions = numbered(is_smooth)
     border = _border(regions)
     large = np.flatnonzero(np.bincount(border) >= _BORDER_SHARE * len(border))
     return [regions == region for region in large.tolist() if region]

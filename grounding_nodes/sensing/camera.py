@@ -20,7 +20,8 @@ from grounding_nodes.sensing.detections import Detections, read_detections
 from grounding_nodes.sensing.frame_matching import Boxes, FrameMatcher, Image
 from grounding_nodes.sensing.message_parts import frame_of, stamp_of
 from grounding_nodes.sensing.pixels import Picture, check_image, picture_of, to_lab
-from grounding_nodes.sensing.segmentation import Region, segment
+from grounding_nodes.sensing.regions import Region
+from grounding_nodes.sensing.segmentation import segment
 from grounding_nodes.sensing.sensor import Floats, Naming, View
 from grounding_nodes.sensing.tracking import SPEED_SECONDS, Sightings, Tracker
 

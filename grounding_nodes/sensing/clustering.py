@@ -66,7 +66,8 @@ def clusters(points: Points, spacing: Spacing, least_points: float) -> list[Indi
 
 def diameter(points: Points) -> float:
     """The distance from the point farthest from the centre to the point farthest from that."""
-    end = points[:, [ranges_of(points - points.mean(axis=1, keepdims=True)).argmax()]]
+    centre = points.sum(axis=1, keepdims=True) / points.shape[1]
+    end = points[:, ranges_of(points - centre).argmax(), None]
     return float(ranges_of(points - end).max())
 
 

@@ -31,6 +31,7 @@ _KEYS = {
     "points": ("gap", "min_points", "max_size", "max_range", "min_score"),
 }
 _COMMON_KEYS = ("kind", "topic", "type", "timeout")
+_FRAME_TIMEOUT = 1.5  # seconds: lets a sensor that reports once a second be a little late
 _NAMED_PERIODS = {"radians": math.tau, "degrees": 360.0}
 _TOPIC = re.compile(r"(~/|/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
 _TYPE = re.compile(r"([a-z][a-z0-9_]*)/(?:msg/)?([A-Z][A-Za-z0-9]*)")
@@ -57,7 +58,7 @@ class ImageSource:
     min_score: float = 0.0
     min_size: float = 0.015
     """The side of the smallest square that segmentation reports, in image widths."""
-    timeout: float = 1.0
+    timeout: float = _FRAME_TIMEOUT
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class PointsSource:
     """Metres. People and furniture are smaller, walls larger."""
     max_range: float = 100.0
     min_score: float = 0.0
-    timeout: float = 1.0
+    timeout: float = _FRAME_TIMEOUT
 
 
 Source = FieldsSource | ImageSource | PointsSource

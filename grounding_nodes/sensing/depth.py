@@ -7,7 +7,7 @@ import numpy as np
 from grounding_nodes.sensing.clustering import Spacing
 from grounding_nodes.sensing.config import PointsSource
 from grounding_nodes.sensing.pixels import Picture
-from grounding_nodes.sensing.segmentation import Region
+from grounding_nodes.sensing.regions import Region
 from grounding_nodes.sensing.surfaces import objects_among
 
 

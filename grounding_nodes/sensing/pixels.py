@@ -107,9 +107,9 @@ def _interpret(samples: NDArray[Any], encoding: str) -> Picture:
             metres[~((metres > 0) & (metres < 1e4))] = np.nan
         return metres
     if samples.itemsize == 2:
-        # Cameras put 10 or 12 bits in 16, at either end.
-        bits = max(10, int(samples.max()).bit_length())
-        samples = (samples >> (bits + bits % 2 - 8)).astype(np.uint8)
+        # Some cameras put their 10 or 12 bits at the low end, where they would pass for black.
+        bits = next(bits for bits in (10, 12, 16) if samples.max() < 2**bits)
+        samples = (samples >> (bits - 8)).astype(np.uint8)
     conversion = _ENCODINGS[encoding][2]
     return samples if conversion is None else cv2.cvtColor(samples, conversion)
 

@@ -14,7 +14,6 @@ from grounding_nodes.sensing.clustering import (
     Spacing,
     clusters,
     diameter,
-    ranges_of,
 )
 
 MAX_BEAMS = 100_000
@@ -44,7 +43,8 @@ class Scan:
         self._is_circle = (len(ranges) + _LOST_BEAMS) * abs(self.increment) > math.tau
         angles = start + self.increment * self._beams
         rays = [np.cos(angles), np.sin(angles), np.zeros(len(angles))]
-        self.points: Points = np.array(rays, np.float32) * ranges[valid]
+        self._ranges = ranges[valid]
+        self.points: Points = np.array(rays, np.float32) * self._ranges
 
     def objects(self, spacing: Spacing, least_points: float, max_size: float) -> list[Indices]:
         """The points of each object.
@@ -56,28 +56,42 @@ class Scan:
         for members in clusters(self.points, spacing, least_points):
             if (size := diameter(self.points[:, members])) > max_size:
                 continue
-            beyond = [self._beyond(members, side) for side in (-1, 1)]
-            hiding = [points for points in beyond if points is not None]
-            if len(hiding) == 2 or (hiding and _goes_on(self.points[:2, members], size, hiding[0])):
-                continue
-            objects.append(members)
+            ends = zip(self._ends(members), (-1, 1), strict=True)
+            hidden = [(end, side) for end, side in ends if self._is_hidden(end, side)]
+            if not hidden or (
+                len(hidden) == 1
+                and not _goes_on(self.points[:2, members], size, self._following(*hidden[0]))
+            ):
+                objects.append(members)
         return objects
 
-    def _beyond(self, members: Indices, side: int) -> Points | None:
-        """The (2, n) points that follow one end of a cluster; None if that end is in plain view."""
-        count = len(self._beams)
-        ends = members[~np.isin((members + side) % count, members)]
-        end = (ends if len(ends) else members)[-1 if side > 0 else 0]
+    def _ends(self, members: Indices) -> tuple[int, int]:
+        """A cluster's first and last point, allowing for one that lies across the scan's seam."""
+        steps = np.diff(members, append=members[0] + len(self._beams))
+        last = len(members) - 1
+        if self._is_circle and steps.max() > steps[last]:
+            last = int(steps.argmax())
+        return members[(last + 1) % len(members)], members[last]
+
+    def _is_hidden(self, end: int, side: int) -> bool:
+        """Whether a cluster may go on unseen past one end, behind something or out of the scan."""
         if not self._is_circle and not 0 <= self._beams[end] + side < self._count:
-            return self.points[:2, :0]
-        following = (end + side * np.arange(1, count)) % count
-        apart = side * (self._beams[following] - self._beams[end])
-        apart = apart % self._count if self._is_circle else apart
-        if not (len(apart) and 0 < apart[0] <= _LOST_BEAMS):
-            return None
-        own, beside = ranges_of(self.points[:, [end, following[0]]])
-        in_reach = (apart > 0) & (apart * abs(self.increment) < _WIDEST_SHADOW)
-        return self.points[:2, following[in_reach]] if beside < 1.02 * own else None
+            return True
+        beside = (end + side) % len(self._beams)
+        is_next = 0 < self._beams_apart(end, beside, side) <= _LOST_BEAMS
+        return bool(is_next and self._ranges[beside] < 1.02 * self._ranges[end])
+
+    def _following(self, end: int, side: int) -> Points:
+        """The (2, n) points that come after one, as far round as a shadow may reach."""
+        reach = _WIDEST_SHADOW / abs(self.increment)
+        steps = np.arange(1, min(len(self._beams), reach), dtype=np.intp)
+        following = (end + side * steps) % len(self._beams)
+        apart = self._beams_apart(end, following, side)
+        return self.points[:2].take(following[(apart > 0) & (apart < reach)], axis=1)
+
+    def _beams_apart(self, one: int, others: Any, side: int) -> Any:
+        apart = side * (self._beams[others] - self._beams[one])
+        return apart % self._count if self._is_circle else apart
 
 
 def _goes_on(piece: Points, size: float, following: Points) -> bool:

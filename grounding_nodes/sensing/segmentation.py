@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from grounding_nodes.sensing.backdrop import LUMA_WEIGHT, SQUARE, Image, foreground, weigh
+from grounding_nodes.sensing.backdrop import LUMA_WEIGHT, SQUARE, foreground, weigh
+from grounding_nodes.sensing.regions import Image, Region, numbered, regions_of
 
 _PART_EDGE = 10  # weighted levels across three pixels; shading is gentler than this
 _SAME_HUE = math.radians(14)
@@ -17,20 +16,6 @@ _GREY_CHROMA = 10  # below this a colour's hue is noise
 _SAME_COLOUR = 12
 _MOST_PARTS = 64
 _CONVEX = 0.92  # the share of its hull that a lone disc or box fills, pixel steps allowed for
-
-
-@dataclass(frozen=True)
-class Region:
-    """An object's pixels: a mask, and where the mask's corner is in the image."""
-
-    left: int
-    top: int
-    mask: Image
-
-    @property
-    def window(self) -> tuple[slice, slice]:
-        height, width = self.mask.shape
-        return np.s_[self.top : self.top + height, self.left : self.left + width]
 
 
 def segment(rgb: Image, least_area: float) -> list[Region]:
@@ -44,22 +29,8 @@ def segment(rgb: Image, least_area: float) -> list[Region]:
     ]
 
 
-def regions_of(mask: Image, least_area: float, left: int = 0, top: int = 0) -> Iterator[Region]:
-    """The connected regions of a mask whose corner is at (left, top)."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=8)
-    for label, (x, y, width, height, area) in enumerate(stats.tolist()):
-        if label and area >= least_area:
-            inside = labels[y : y + height, x : x + width] == label
-            yield Region(left + x, top + y, inside.view(np.uint8))
-
-
-def _numbered(mask: Image, connectivity: int) -> tuple[int, Image]:
-    """One more than the number of connected regions, and each pixel's region, or 0."""
-    return cv2.connectedComponents(mask.view(np.uint8), connectivity=connectivity)
-
-
 def _split_by_colour(blob: Region, ycc: Image, edges: Image, least_area: float) -> list[Region]:
-    count, cores = _numbered(blob.mask & (edges < _PART_EDGE), connectivity=4)
+    count, cores = numbered(blob.mask & (edges < _PART_EDGE))
     if count <= 2:
         return [blob]
     areas = np.bincount(cores.ravel())
@@ -113,7 +84,7 @@ def _split_at_waists(blob: Region, least_area: float) -> list[Region]:
     cv2.drawContours(padded, [outline], 0, (1,), cv2.FILLED, offset=(1, 1))
     depth = cv2.distanceTransform(padded, cv2.DIST_L2, 5)[1:-1, 1:-1]
     for level in np.linspace(0.2, 0.85, 8) * depth.max():
-        count, cores = _numbered(depth > level, connectivity=8)
+        count, cores = numbered(depth > level)
         if count <= 2:
             continue
         radii = np.zeros(count, np.float32)

@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from grounding_nodes.sensing.clustering import Indices, Points, Spacing, clusters, diameter
+from grounding_nodes.sensing.regions import numbered
 
 _SAMPLE = 4_000
 _JUDGES = 600  # the points on which guesses at a plane are compared
@@ -137,7 +137,7 @@ def _is_one_sheet(places: NDArray[np.float32]) -> bool:
     cells = (places * side).clip(0, side - 1).astype(int)
     occupied = np.zeros((side, side), np.uint8)
     occupied[cells[:, 0], cells[:, 1]] = 1
-    _, patches = cv2.connectedComponents(occupied, connectivity=4)
+    _, patches = numbered(occupied)
     sheet = patches == np.bincount(patches[patches > 0]).argmax()
     span = min(sheet.any(axis=0).mean(), sheet.any(axis=1).mean())
     return bool(span > 0.6 and sheet.mean() > 0.25)

@@ -94,7 +94,7 @@ class Tracker:
         count = len(sightings.sizes)
         labels = sightings.labels or [""] * count
         colours = sightings.groups.get("colour", np.full((count, 3), np.nan))
-        tracks = self._identify(sightings, colours, labels, time)
+        tracks = self._identify(sightings, colours, labels, previous_frame)
         since = min(time - self._speed_seconds, previous_frame)
         speeds = np.empty((count, 1))
         for row, track in enumerate(tracks):
@@ -113,7 +113,7 @@ class Tracker:
         self._tracks = recent[: limits.OBJECTS_IN_SCENE]
 
     def _identify(
-        self, sightings: Sightings, colours: Floats, labels: Sequence[str], time: float
+        self, sightings: Sightings, colours: Floats, labels: Sequence[str], previous_frame: float
     ) -> list[_Track]:
         """A track for each sighting: the one it names, else the one it fits, else a new one."""
         given = {
@@ -124,7 +124,9 @@ class Tracker:
         rows = [row for row in range(len(labels)) if row not in given]
         free = [track for track in self._tracks if not track.is_given]
         if rows and free:
-            costs = self._motion_costs(free, sightings.centres[rows], sightings.sizes[rows], time)
+            costs = self._motion_costs(
+                free, sightings.centres[rows], sightings.sizes[rows], previous_frame
+            )
             costs += _appearance_costs(
                 free, sightings.sizes[rows], colours[rows], [labels[row] for row in rows]
             )
@@ -137,19 +139,22 @@ class Tracker:
         return [found[row] for row in range(len(labels))]
 
     def _motion_costs(
-        self, tracks: list[_Track], centres: Floats, sizes: Floats, time: float
+        self, tracks: list[_Track], centres: Floats, sizes: Floats, previous_frame: float
     ) -> Floats:
         """(tracks, sightings): how far each is from where it was expected; 1 is out of reach."""
-        elapsed = time - np.array([track.last_seen for track in tracks])
+        elapsed = self._timeline.time - np.array([track.last_seen for track in tracks])
         last = np.array([track.path[-1][1] for track in tracks])
         velocities = np.array([track.velocity for track in tracks])
         # It may have gone on, or have stopped or bounced while it was not seen.
         off_course = _distances(last + velocities * elapsed[:, None], centres)
         miss = np.minimum(off_course, (off_course + 3 * _distances(last, centres)) / 4)
         surprise = np.where([track.has_velocity for track in tracks], 0.5, 1.0) * self._top_speed
-        extent = np.maximum.outer([track.size for track in tracks], sizes)
-        # The square root keeps a long-hidden object from claiming newcomers far away.
-        reach = extent + (surprise * np.sqrt(elapsed * _STEADY_SECONDS))[:, None]
+        # One that is out of sight may come back along its course, but a newcomer far off is not it.
+        is_hidden = np.array([track.last_seen < previous_frame for track in tracks])
+        surprise[is_hidden] *= 0.15
+        drift = surprise * np.sqrt(elapsed * _STEADY_SECONDS)
+        drift += is_hidden * 1.5 * np.linalg.norm(velocities, axis=1) * elapsed
+        reach = np.maximum.outer([track.size for track in tracks], sizes) + drift[:, None]
         staleness = 0.2 * np.minimum((elapsed - elapsed.min()) / _STEADY_SECONDS, 1)
         return miss / np.maximum(reach, 1e-9) * (1 - staleness[:, None]) + staleness[:, None]
 

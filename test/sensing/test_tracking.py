@@ -56,6 +56,12 @@ def test_a_newcomer_does_not_inherit_an_id(tracker):
     assert follow(tracker, 0.2, [(0, 0), (0.7, 0)], [blue, red]) == ["a2", "a3"]
 
 
+def test_a_lookalike_elsewhere_is_not_the_one_that_left(tracker):
+    for time in np.arange(0, 1.5, 0.1):
+        follow(tracker, time, [(0.05 * time, 0)] if time < 0.5 else [])
+    assert follow(tracker, 1.5, [(0, 0.25)]) == ["a2"]
+
+
 def test_a_bounce_or_a_slow_sensor_keeps_the_id(tracker):
     for time, x in [(0, 0.0), (0.1, 0.06), (0.2, 0.12), (0.3, 0.06), (0.4, 0.0), (3.4, 0.0)]:
         assert follow(tracker, time, [(x, 0)]) == ["a1"]
@@ -67,14 +73,17 @@ def test_ids_are_not_reused_after_a_reset(tracker):
     assert follow(tracker, 0, [(0, 0)]) == ["a2"]
 
 
-def test_an_object_keeps_its_id_while_it_passes_behind_another():
+@pytest.mark.parametrize(("step", "screen"), [(4, 30), (2, 30), (4, 55), (10, 55)])
+def test_an_object_keeps_its_id_while_it_passes_behind_another(step, screen):
     rig, ids = Rig(ImageSource("/image")), set()
-    for frame in range(45):
-        discs = [(70 + 4 * frame, 120, 10, RED), (160, 120, 30, BLUE)]
+    for frame in range(200 // step):
+        discs = [(70 + step * frame, 120, 10, RED), (160, 120, screen, BLUE)]
         percepts = rig.see(image(picture(discs, seed=frame), 1 + frame / 15), 1 + frame / 15)
         ids |= {(each.object_id, each.groups["colour"][2] > 0) for each in percepts}
     assert len(ids) == 2
-    assert nearest(percepts, (0.8, 0.5)).groups["speed"] == pytest.approx([60 / 320], rel=0.05)
+    assert nearest(percepts, (0.8, 0.5)).groups["speed"] == pytest.approx(
+        [15 * step / 320], rel=0.05
+    )
     assert nearest(percepts, (0.5, 0.5)).groups["speed"][0] < 0.003
 
 

@@ -1,7 +1,10 @@
 import shutil
 import sqlite3
+import struct
 import tracemalloc
+import zlib
 
+import lz4.frame
 import numpy as np
 import pytest
 from hypothesis import given
@@ -14,6 +17,7 @@ from grounding_nodes.errors import GroundingError
 from grounding_nodes.storage.bag import Bag, is_bag
 from grounding_nodes.storage.bag_file import playing_order
 from grounding_nodes.storage.bag_types import known_type
+from grounding_nodes.storage.bag_writer import BagWriter
 from test.sensing.messages import box, build, detections, image, serialize, temperature, text
 from test.sensing.test_detections import noetic_detections
 
@@ -138,6 +142,17 @@ def test_a_bag_without_definitions_is_read(tmp_path, message):
     assert contents(file) == expected(messages)
 
 
+@pytest.mark.parametrize("little_endian", [True, False])
+def test_a_stamp_is_read_without_decoding(tmp_path, little_endian):
+    message = temperature(20.0, 7.25)
+    name = message.__msgtype__
+    with BagWriter(tmp_path / "bag") as writer:
+        cdr = known_type(name).serialize_cdr(message, name, little_endian=little_endian)
+        writer.write("/heat", name, 1, bytes(cdr))
+    with Bag(tmp_path / "bag") as bag:
+        assert [each.stamp() for each in bag.recorded(["/heat"])] == [7.25]
+
+
 def test_a_layout_that_changed_after_humble_is_read(tmp_path):
     humble = get_typestore(Stores.ROS2_HUMBLE)
     messages = [("/sonar", 1.0, build("sensor_msgs/msg/Range", {"range": 2.5}, humble))]
@@ -225,6 +240,31 @@ def test_a_file_cut_short_gives_the_messages_that_are_whole(tmp_path, storage, c
     assert 10 <= len(found) < 20
     assert found == expected(frames[: len(found)])
     assert any("cut short" in complaint or "damaged" in complaint for complaint in complaints)
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_an_mcap_file_needs_no_index_and_may_hold_lz4_and_idl(tmp_path, chunked):
+    def entry(kind, *parts):
+        return struct.pack("<BQ", kind, len(b"".join(parts))) + b"".join(parts)
+
+    def words(*texts):
+        return b"".join(struct.pack("<I", len(each)) + each.encode() for each in texts)
+
+    idl = "module farm { module msg { struct Call { string cry; }; }; };"
+    schema = words("farm/msg/Call", "ros2idl", f"{'=' * 80}\nIDL: farm/msg/Call\n{idl}")
+    records = (
+        entry(3, b"\1\0", schema)
+        + entry(4, b"\7\0\1\0", words("/call", "cdr", ""))
+        + entry(5, struct.pack("<HIQQ", 7, 0, 10**9, 0), serialize(text("moo")))
+    )
+    if chunked:
+        packed = lz4.frame.compress(records)
+        head = struct.pack("<QQQI", 0, 0, len(records), zlib.crc32(records))
+        records = entry(6, head, words("lz4"), struct.pack("<Q", len(packed)), packed)
+    magic, file = b"\x89MCAP0\r\n", tmp_path / "plain.mcap"
+    file.write_bytes(magic + entry(1, words("ros2", "")) + records + entry(2, bytes(20)) + magic)
+    with Bag(file) as bag:
+        assert [(time, call.cry) for _, time, call in bag.messages(["/call"])] == [(1.0, "moo")]
 
 
 def test_a_damaged_message_is_skipped_alone(tmp_path):
