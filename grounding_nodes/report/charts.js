@@ -41,7 +41,7 @@ function curve({ x, along, seen, field, heard }) {
     line(f, points),
     shares(heard).map((share, i) => dot(f.x(share), scatter(i), 1.9, "heard")),
     ends(f, x),
-    along ? text(f.x(0.5), PICTURE_HEIGHT - 3, "middle", `a blend, led by ${along}`) : [],
+    along ? text(f.x(0.5), PICTURE_HEIGHT - 3, "middle", `a blend, chiefly of value ${along}`) : [],
   ];
 }
 
@@ -59,7 +59,7 @@ function heat({ x, y, seen, field, heard }) {
     dots(seen, 0.9, "seen"),
     dots(heard, 2, "heard"),
     ends(f, x),
-    y.map((end, top) => text(24, top ? 10 : 136, "end", tick(end, y[1] - y[0]))),
+    y.map((end, top) => text(24, top ? 10 : 136, "end", tick(end, Math.abs(y[1] - y[0])))),
   ];
 }
 

@@ -23,7 +23,7 @@ def contents(snapshot: Snapshot, lexicon: Lexicon) -> dict[str, Any]:
     grounded = lexicon.grounded()
     seen = {group: inspection.seen(group) for group in sorted({row.group for row in grounded})}
     pictures = {group: picture_for(group, values) for group, values in seen.items() if len(values)}
-    stages = list(inspection.stages()) if grounded else []
+    stages = list(inspection.stages(len(grounded))) if grounded else []
     stages.append((snapshot.episodes, {row.word for row in grounded}))
 
     meanings = []

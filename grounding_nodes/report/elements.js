@@ -17,7 +17,6 @@ const named = (name) => html("bdi", { title: name }, name);
 const figure = (label, value) => html("div", {}, html("dt", {}, label), html("dd", {}, value));
 
 const whole = (number) => number.toLocaleString("en");
-const times = (count) => (count === 1 ? "once" : `${whole(count)} times`);
 const raised = (power) => String(power).replace(/./g, (c) => (c === "-" ? "⁻" : "⁰¹²³⁴⁵⁶⁷⁸⁹"[c]));
 const tenTo = (power) => (power >= -2 ? String(Number(`1e${power}`)) : `10${raised(power)}`);
 const bitsText = (bits) => (bits >= 0.0005 ? bits.toFixed(bits < 0.0995 ? 3 : 2) : "0");

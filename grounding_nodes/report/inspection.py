@@ -20,8 +20,10 @@ Values = NDArray[np.float64]
 SEEN_VALUES = 1_500
 HEARD_VALUES = 80
 NULL_VALUES = 4_000
-# The past is judged again at (k / STAGES)² of the evidence: about twice the work of the present.
-STAGES = 8
+# The past is judged again at (k / stages)² of the evidence. Each time takes work for every
+# grounded word, so a large vocabulary gets fewer stages.
+LEAST_STAGES, MOST_STAGES = 3, 8
+STAGE_WORDS = 1_200
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,10 +69,11 @@ class Inspection:
                     heard = self._heard(sample.episodes_with(word), row.group)
                     yield row, Support(heard, self._null(test, word))
 
-    def stages(self) -> Iterator[tuple[int, set[str]]]:
+    def stages(self, grounded_now: int) -> Iterator[tuple[int, set[str]]]:
         """At some earlier episodes, the words that the evidence so far would have grounded."""
         observations = self._snapshot.observations
-        lengths = {len(observations) * k**2 // STAGES**2 for k in range(STAGES)}
+        stages = min(max(STAGE_WORDS // grounded_now, LEAST_STAGES), MOST_STAGES)
+        lengths = {len(observations) * k**2 // stages**2 for k in range(stages)}
         for length in sorted(length for length in lengths if length > LEAST_USES):
             table = Verdicts(Sample(self._snapshot.only(observations[:length]))).rows()
             words = {word for word, rows in table.items() if any(row.grounded for row in rows)}

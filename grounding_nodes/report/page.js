@@ -15,7 +15,7 @@ function card(meaning) {
     "article", {},
     html("h3", {}, named(meaning.word), html("small", {}, named(meaning.group))),
     html("p", { title: meaning.reason },
-      `heard ${times(meaning.count)} · grounded by no. ${whole(meaning.groundedBy)}`),
+      `${whole(meaning.count)} uses · grounded by utterance ${whole(meaning.groundedBy)}`),
     meaning.picture ? meaningChart(meaning, backdrops.get(meaning.group)) : [],
     chanceChart(meaning),
     html("dl", {},
@@ -101,7 +101,7 @@ byId("totals").append(
   figure("utterances", whole(report.episodes)),
   figure("words heard", whole(report.wordsHeard.at(-1)[1])),
   figure("grounded", whole(report.wordsGrounded.at(-1)[1])),
-  figure("sensor groups", whole(report.groups.length)),
+  figure(report.groups.length === 1 ? "sensor group" : "sensor groups", whole(report.groups.length)),
 );
 byId("empty").hidden = report.episodes > 0;
 if (report.episodes) {

@@ -18,7 +18,8 @@ _SCRIPTS = ("elements.js", "charts.js", "page.js")
 def render(snapshot: Snapshot, lexicon: Lexicon) -> str:
     """The page for a lexicon and the evidence that it was fitted to."""
     script = "\n".join(map(_asset, _SCRIPTS))
-    data = json.dumps(contents(snapshot, lexicon), separators=(",", ":"), allow_nan=False)
+    data = json.dumps(contents(snapshot, lexicon), separators=(",", ":"), ensure_ascii=False)
+    data = data.encode(errors="replace").decode()  # a lone surrogate is no character
     return Template(_asset("page.html")).substitute(
         style=_asset("page.css"),
         script=script,

@@ -35,7 +35,10 @@ def picture_for(group: str, seen: Values) -> Curve | HeatMap | Palette | Profile
     width = seen.shape[1]
     if width == 3 and (to_rgb := _colour_space(group, seen)):
         return Palette(seen, to_rgb)
-    return {1: Curve, 2: HeatMap}.get(width, Profile)(seen)
+    if width == 2:
+        # A position that is never negative is one in an image, where y runs downward.
+        return HeatMap(seen, downward="position" in group.lower() and seen.min() >= 0)
+    return Curve(seen) if width == 1 else Profile(seen)
 
 
 class Curve:
@@ -53,31 +56,32 @@ class Profile:
 
     def __init__(self, seen: Values) -> None:
         self._seen = seen
-        self._centre, self._scale = seen.mean(axis=0), seen.std(axis=0) + 1e-30
-        self._standard = (seen - self._centre) / self._scale
         self.backdrop = {"kind": "curve"}
 
     def draw(self, utter: Utter, heard: Values) -> Drawing:
-        fits = np.asarray(utter(self._seen))
-        direction = (fits - fits.mean()) @ self._standard
-        direction /= np.linalg.norm(direction) or 1
-        along = self._standard @ direction
+        values = np.concatenate([self._seen, heard])  # the sample may lack what a rare word fits
+        standard = (values - values.mean(axis=0)) / (values.std(axis=0) + 1e-30)
+        fits = np.asarray(utter(values))
+        direction = (fits - fits.mean()) @ standard
+        leading = int(np.abs(direction).argmax())
+        along = (
+            standard @ direction / (np.sign(direction[leading]) * np.linalg.norm(direction) or 1)
+        )
         axis = _Axis(along)
         gaps = (axis.steps(CURVE_POINTS)[:, None] - along) / (axis.span / HISTOGRAM_BINS)
         weights = np.exp(-0.5 * (gaps**2 - (gaps**2).min(axis=1, keepdims=True)))
-        leading = int(np.abs(direction).argmax())
         return {
             "x": axis.ends,
-            "along": f"{'higher' if direction[leading] > 0 else 'lower'} value {leading + 1}",
-            "seen": axis.bars(along),
+            "along": leading + 1,
+            "seen": axis.bars(along[: len(self._seen)]),
             "field": packed(weights @ fits / weights.sum(axis=1)),
-            "heard": packed(axis.shares((heard - self._centre) / self._scale @ direction)),
+            "heard": packed(axis.shares(along[len(self._seen) :])),
         }
 
 
 class HeatMap:
-    def __init__(self, seen: Values) -> None:
-        self._x, self._y = _Axis(seen[:, 0]), _Axis(seen[:, 1])
+    def __init__(self, seen: Values, downward: bool) -> None:
+        self._x, self._y = _Axis(seen[:, 0]), _Axis(seen[:, 1], reverse=downward)
         top_down = np.meshgrid(self._x.steps(HEAT_CELLS), self._y.steps(HEAT_CELLS)[::-1])
         self._grid = np.stack(top_down, axis=-1).reshape(-1, 2)
         dots = self._places(seen[:_SEEN_DOTS])
@@ -136,9 +140,11 @@ def packed(shares: ArrayLike) -> str:
 class _Axis:
     """The range of some values, without the strays that would squeeze the rest into a corner."""
 
-    def __init__(self, values: Values) -> None:
+    def __init__(self, values: Values, reverse: bool = False) -> None:
         low, high = np.quantile(values, [0.002, 0.998]).tolist()
         self.ends = [low, high] if low < high else [low - 1 - abs(low), high + 1 + abs(high)]
+        if reverse:
+            self.ends.reverse()
         self.span = self.ends[1] - self.ends[0]
 
     def steps(self, count: int) -> Values:
