@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
@@ -12,14 +10,13 @@ from grounding_nodes.episode import Episode
 from grounding_nodes.errors import Complain, GroundingError, refuse
 from grounding_nodes.storage.episode_json import episode_from_json, episode_to_json, parse_json
 from grounding_nodes.storage.episode_table import EpisodeTable
+from grounding_nodes.storage.records import json_bytes
 from grounding_nodes.storage.text_file import Progress, TextFile
 
 __all__ = ["episode_from_json", "episode_to_json", "read_episodes", "write_episodes"]
 
 _TABLES = (".csv", ".tsv", ".tab", ".txt")
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
-# What UTF-8 cannot hold, a terminal would obey, or an editor would take for the end of a line.
-_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def read_episodes(
@@ -38,11 +35,10 @@ def read_episodes(
 
 
 def write_episodes(episodes: Iterable[Episode], stream: TextIO) -> int:
-    """Write one episode to a line, and return how many there were."""
+    """Write one episode to a line, in ASCII so that any stream will do. Return their number."""
     count = 0
     for episode in episodes:
-        line = json.dumps(episode_to_json(episode), ensure_ascii=False, separators=(",", ":"))
-        stream.write(_UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n")
+        stream.write(json_bytes(episode_to_json(episode)).decode() + "\n")
         count += 1
     return count
 

@@ -168,7 +168,7 @@ def _groups(data: Any, what: str, missing_allowed: bool = True) -> dict[str, Any
             values = [values]
         if not (missing_allowed and _PLAIN_VALUES.issuperset(map(type, values))):
             values = [
-                None if value is None and missing_allowed else _number(value, f"{what} {name!r}")
+                None if value is None and missing_allowed else _number(value, f"{name!r} in {what}")
                 for value in values[: limits.GROUP_WIDTH + 1]
             ]
         groups[name] = values

@@ -29,7 +29,7 @@ _ROLE_OF = {
     for role, headings in _HEADINGS.items()
     for heading in headings.split()
 }
-_REMARKS = ("note", "notes", "comment", "comments")
+_REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks")
 # Parts in their customary order, so that the order of the columns does not matter.
 _CUSTOMARY = [
     *map(list, ("xyzw", "lab", "rgba", "hsv", "hsl", "lch", "luv", "whd")),

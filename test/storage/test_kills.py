@@ -1,9 +1,11 @@
 import random
+import subprocess
 import time
 from contextlib import suppress
 
 from grounding_nodes.storage.episode_file import read_episodes
 from grounding_nodes.storage.state import State
+from test import toys
 from test.storage import processes
 from test.storage.builders import as_text, episodes, held, plain, teach
 
@@ -50,3 +52,16 @@ def test_killed_learning_run_again_ends_as_one_clean_run(tmp_path):
         kill_after(rng.uniform(0, 0.15), processes.learn_in_small_batches, tmp_path / "state", path)
     teach(tmp_path / "state", read_episodes(path))
     assert held(tmp_path / "state") == [plain(episode) for episode in taught]
+
+
+def test_the_learn_command_killed_and_run_again_counts_once(tmp_path):
+    path, folder = toys.write_episodes(tmp_path / "episodes.jsonl", 6000), tmp_path / "state"
+    with subprocess.Popen([*toys.COMMAND, "learn", path, "--state", folder]) as learning:
+        with State(folder) as reader:
+            while not reader.revision().position and learning.poll() is None:
+                time.sleep(0.005)
+        learning.kill()
+    before = len(held(folder))
+    [result] = toys.records("learn", path, "--state", folder)
+    assert before > 0
+    assert (result["new_episodes"], result["episodes"]) == (6000 - before, 6000)
