@@ -49,9 +49,8 @@ class Recording:
         messages = self._counted(progress)
         if not (self.selection.has_percepts or same_ids or self._needs_ids()):
             memory = self._perception.memory()
-            thinned = {
-                t: memory[name] for t, name in self.selection.scenes.items() if name in memory
-            }
+            names = self.selection.scenes
+            thinned = {topic: memory[names[topic]] for topic in names if names[topic] in memory}
             messages = skim(messages, thinned, self._said_at)
         for message in messages:
             now = message.time
@@ -107,7 +106,6 @@ class Recording:
         return talk.utterance.stamp if talk and talk.corrects is None else None
 
     def _needs_ids(self) -> bool:
-        stamped = {
-            t: name for t, name in self.selection.talk.items() if name == "utterance_stamped"
-        }
+        talk = self.selection.talk
+        stamped = {topic: name for topic, name in talk.items() if name == "utterance_stamped"}
         return bool(stamped) and is_pointed(self._bag, stamped)

@@ -16,6 +16,8 @@ from grounding_nodes.sensing.speech import SpeechSource
 from grounding_nodes.yaml_file import Entry, read_yaml
 
 MAX_SOURCES = 64
+MAX_PATHS = 128
+"""In one group. A path may stand for a whole array."""
 DETECTIONS_2D = "vision_msgs/msg/Detection2DArray"
 _IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _POINTS_TYPES = (
@@ -228,12 +230,14 @@ def _path(entry: Entry) -> FieldPath:
 
 
 def _groups(entry: Entry) -> dict[str, tuple[FieldPath, ...]]:
+    if len(entry.mapping()) > limits.GROUPS:
+        raise entry.fault(f"there are more than {limits.GROUPS} sensor groups")
     groups = {}
     for name, paths in entry.mapping().items():
         if not 0 < len(name) <= limits.NAME_CHARACTERS:
             raise paths.fault(f"a group's name needs 1 to {limits.NAME_CHARACTERS} characters")
-        if not 0 < len(paths.items()) <= limits.GROUP_WIDTH:
-            raise paths.fault(f"group {name!r} needs 1 to {limits.GROUP_WIDTH:,} fields")
+        if not 0 < len(paths.items()) <= MAX_PATHS:
+            raise paths.fault(f"group {name!r} needs 1 to {MAX_PATHS} fields")
         groups[name] = tuple(map(_path, paths.items()))
     return groups
 

@@ -22,6 +22,10 @@ HIDDEN_SECONDS = 2.0
 
 _PATH_FRAMES = 128  # more than any sensor gives in SPEED_SECONDS
 _STEADY_SECONDS = 0.25  # for about this long, things go on as they were going
+_SWERVE = 0.5  # of the top speed: how much a known velocity may change
+_HIDDEN_SWERVE = 0.15
+_HIDDEN_PACE = 1.5  # the part that is still seen of a vanishing object moves at half its speed
+_STALE_COST = 0.2  # of two that fit, the one seen later wins
 # Each of these differences alone is enough to make a sighting another object.
 _OTHER_COLOUR = 40.0  # CIELAB distance, with lightness halved because shade changes it
 _OTHER_SIZE = math.log(6)  # generous, since an object that comes out of hiding shows only a part
@@ -148,14 +152,14 @@ class Tracker:
         # It may have gone on, or have stopped or bounced while it was not seen.
         off_course = _distances(last + velocities * elapsed[:, None], centres)
         miss = np.minimum(off_course, (off_course + 3 * _distances(last, centres)) / 4)
-        surprise = np.where([track.has_velocity for track in tracks], 0.5, 1.0) * self._top_speed
         # One that is out of sight may come back along its course, but a newcomer far off is not it.
         is_hidden = np.array([track.last_seen < previous_frame for track in tracks])
-        surprise[is_hidden] *= 0.15
-        drift = surprise * np.sqrt(elapsed * _STEADY_SECONDS)
-        drift += is_hidden * 1.5 * np.linalg.norm(velocities, axis=1) * elapsed
+        surprise = np.where([track.has_velocity for track in tracks], _SWERVE, 1.0)
+        surprise[is_hidden] *= _HIDDEN_SWERVE
+        drift = surprise * self._top_speed * np.sqrt(elapsed * _STEADY_SECONDS)
+        drift += is_hidden * _HIDDEN_PACE * np.linalg.norm(velocities, axis=1) * elapsed
         reach = np.maximum.outer([track.size for track in tracks], sizes) + drift[:, None]
-        staleness = 0.2 * np.minimum((elapsed - elapsed.min()) / _STEADY_SECONDS, 1)
+        staleness = _STALE_COST * np.minimum((elapsed - elapsed.min()) / _STEADY_SECONDS, 1)
         return miss / np.maximum(reach, 1e-9) * (1 - staleness[:, None]) + staleness[:, None]
 
     def _percepts(self, tracks: list[_Track], groups: dict[str, Floats]) -> list[Percept]:

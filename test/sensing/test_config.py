@@ -87,7 +87,7 @@ def test_no_file_or_an_empty_one_has_no_sources(load):
         ("kind: points, topic: /a, gap: 0,25", "decimal point"),
         ("kind: points, topic: /a, timeout: -1", "timeout must be between"),
         (FIELDS, "needs 'groups'"),
-        (FIELDS + ", groups: {a: []}", "needs 1 to 4,096 fields"),
+        (FIELDS + ", groups: {a: []}", "needs 1 to 128 fields"),
         (FIELDS + ", groups: {a: [x..y]}", "not a field path"),
         (FIELDS + ", groups: {a: x}, type: Temperature", "not a type such as"),
         (FIELDS + ", groups: {position: x}", "rename group 'position'"),
