@@ -44,7 +44,7 @@ class Attended:
         self.heard = sample.heard[:, self.episodes]
         self.uses = np.diff(self.heard.indptr)
         self.rates = (self.uses / max(len(self.episodes), 1)).astype(np.float32)
-        pointed = sample.pointed[self.episodes]
+        self.pointed = pointed = sample.pointed[self.episodes]
         apart = _LEAST_STRATUM <= pointed.sum() <= len(pointed) - _LEAST_STRATUM
         masks = (pointed, ~pointed) if apart else (np.ones_like(pointed),)
         self.strata = [np.flatnonzero(mask) for mask in masks]
@@ -81,12 +81,24 @@ class Density:
         self.totals = self.heights.sum(axis=0, dtype=np.float64).astype(np.float32)
         self.mass = (mass / mass.sum()).astype(np.float32)
         """The share of the data that each centre stands for."""
-        means = self.totals / episodes
-        among_objects = self.mass @ (squares / episodes / means**2 - 1)
-        among_episodes = self.mass @ (self.heights.var(axis=0) / means**2)
-        least = float(shares @ shares) / episodes / 4
-        self.focus = float(np.clip(among_episodes / max(among_objects, _TINY), least, 1))
+        self.focus = self._focus(squares)
         """How much of a word's dependence shows through uncertain attention: 1 with pointing."""
+
+    def _focus(self, squares: Floats) -> float:
+        """The share of the kernels' variance that is left after averaging over a scene's objects.
+
+        `squares` (kernels,) is the attention-weighted sum of each kernel's squared heights.
+        """
+        vague = self.heights[~self.attended.pointed]
+        if not len(vague):
+            return 1.0
+        within = (squares - np.square(self.heights).sum(axis=0)).clip(0) / len(vague)
+        weights = self.mass / np.square(vague.mean(axis=0) + 0.01)
+        kept, lost = weights @ vague.var(axis=0), weights @ within
+        share = len(vague) / len(self.heights)
+        shares = self.attended.shares
+        least = float(shares @ shares) / len(self.heights) / 4
+        return max(float(1 - share * lost / (kept + lost + _TINY)), least)
 
     def hear(self, heard: sparse.csr_matrix) -> Floats:
         """hear-W (words, kernels) at the centres, from (words, episodes) of 0 or 1."""

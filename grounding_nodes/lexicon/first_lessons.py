@@ -11,7 +11,7 @@ from collections import Counter
 import numpy as np
 
 from grounding_nodes.lexicon import cues, words
-from grounding_nodes.lexicon.evidence import Observation, Snapshot
+from grounding_nodes.lexicon.evidence import Observation
 from grounding_nodes.lexicon.phrase import Meanings
 from grounding_nodes.lexicon.sample import Sample
 from grounding_nodes.lexicon.table import LEAST_USES
@@ -21,12 +21,10 @@ _LESSONS = 40
 _NEARLY_ALL = 0.8
 
 
-def first_meanings(snapshot: Snapshot, known: Meanings) -> Meanings:
-    lessons = [
-        seen
-        for seen in snapshot.observations[-5 * _LESSONS :]
-        if len(seen.attention) > 1 and seen.attention.max() == 1
-    ][-_LESSONS:]
+def first_meanings(sample: Sample, known: Meanings) -> Meanings:
+    snapshot = sample.snapshot
+    pointed = np.flatnonzero(sample.pointed & (sample.sizes > 1))
+    lessons = [snapshot.observations[episode] for episode in pointed[-_LESSONS:]]
     uses = Counter(word for seen in lessons for word in set(filter(words.is_said, seen.tokens)))
     constant = {word for word, count in uses.items() if count >= _NEARLY_ALL * len(lessons)}
     constant -= cues.FUNCTION_WORDS | known.keys()

@@ -69,7 +69,7 @@ def _fit_words(sample: Sample) -> Lexicon:
     snapshot = sample.snapshot
     verdicts = Verdicts(sample)
     rows, meanings = verdicts.rows(), verdicts.meanings()
-    meanings.update(first_meanings(snapshot, meanings))
+    meanings.update(first_meanings(sample, meanings))
     grounded = {word for word, own in rows.items() if any(row.grounded for row in own)}
     table = Table(snapshot.counts, snapshot.widths, rows)
     places = word_places(sample.tokens, meanings, grounded)

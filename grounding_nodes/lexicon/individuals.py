@@ -26,6 +26,7 @@ _SHUFFLES = 1_000
 _FEW_LOOKS = 3  # an object attended to this often counts half as much as a familiar one
 _MOST_OF = 0.75
 _BEYOND_DOUBT = 0.003
+_TELLING = 0.02
 _PLAUSIBLE = 0.06  # the three largest of eight objects come together by chance about this often
 
 
@@ -75,7 +76,9 @@ class Individuals:
             if len(lasting) < least_groups or (merged := _merge_alike(lasting)) is None:
                 continue
             labels = merged[labels]
-            lasting = {g.name: _summarise(g, labels) for g in sample.groups if g.name in lasting}
+            lasting = {
+                g.name: _summarise(sample, g, labels) for g in sample.groups if g.name in lasting
+            }
             if least_groups == 1 or _are_clumps(lasting):
                 return cls(sample, labels, lasting)
         return None
@@ -91,21 +94,22 @@ class Individuals:
         own = (rates >= floor + 0.4 * (rates.max() - floor)) & (uses >= 0.15 * uses.max())
         unheard = (exposure * uses[own].sum() / exposure[own].sum() - uses) * ~own
         surprise = (uses - exposure * uses.sum() / exposure.sum()) / (exposure + _FEW_LOOKS)
-        proven, plausible = set(), []
+        chances = {g: _chance_of_likeness(gaps, surprise) for g, gaps in self._distances.items()}
+        plausible = []
         for group, distances in self._distances.items():
-            chance = _chance_of_likeness(distances, surprise)
             clumps = (distances[own] <= _SAME) & own
             core = clumps[(clumps @ uses).argmax()]
-            if uses[core].sum() < _MOST_OF * uses[own].sum():
-                core = own & (chance <= _PLAUSIBLE)
             lookalikes = (distances[core] <= self._resolution[group]).any(axis=0)
-            apart = unheard[lookalikes].sum() < max(3, 0.4 * uses[own].sum())
-            outdone = merits.get(group, 0) < _MOST_OF * max(merits.values())
-            if chance <= _BEYOND_DOUBT:
-                proven.add(group)
-            if core.any() and apart and not (outdone and own.sum() > 2):
+            by_elimination = (
+                min(chances.values()) > _TELLING
+                and uses[core].sum() >= _MOST_OF * uses[own].sum()
+                and unheard[lookalikes].sum() < max(3, 0.4 * uses[own].sum())
+            )
+            outdone = own.sum() > 1 and merits.get(group, 0) < _MOST_OF * max(merits.values())
+            if (chances[group] <= _PLAUSIBLE or by_elimination) and not outdone:
                 plausible.append(group)
-        return Standing(int(own.sum()), frozenset(proven), tuple(plausible))
+        proven = frozenset(group for group, chance in chances.items() if chance <= _BEYOND_DOUBT)
+        return Standing(int(own.sum()), proven, tuple(plausible))
 
     def _uses(self, word: int) -> Floats:
         """How often a word was meant of each object, by expectation-maximisation."""
@@ -145,22 +149,22 @@ def _labellings(sample: Sample) -> Iterator[tuple[Integers, int]]:
 def _lasting_groups(sample: Sample, labels: Integers) -> dict[str, _Lasting]:
     found = {}
     for group in sample.groups:
-        summary = _summarise(group, labels)
+        summary = _summarise(sample, group, labels)
         if summary.noise**2 < _LASTING * group.points[:_ROWS].var(axis=0).mean():
             found[group.name] = summary
     return found
 
 
-def _summarise(group: Readings, labels: Integers) -> _Lasting:
+def _summarise(sample: Sample, group: Readings, labels: Integers) -> _Lasting:
     own = labels[group.rows]
-    members = indicator(own, labels.max() + 1).T
     sizes = np.bincount(own, minlength=labels.max() + 1)
-    means = (members @ group.points) / np.maximum(sizes, 1)[:, None]
+    means = (indicator(own, len(sizes)).T @ group.points) / np.maximum(sizes, 1)[:, None]
     some = slice(None, None, 1 + len(own) // _ROWS)
+    squares = np.square(group.points[some] - means[own[some]]).mean(axis=1)
+    # By attention, or furniture that nobody speaks of would make position seem to last.
+    variance = np.average(squares, weights=sample.attention[group.rows[some]] + 0.01)
     freedom = max(1 - np.count_nonzero(sizes) / len(own), 1e-3)
-    return _Lasting(
-        means, float(np.square(group.points[some] - means[own[some]]).mean() / freedom) ** 0.5
-    )
+    return _Lasting(means, float(variance / freedom) ** 0.5)
 
 
 def _merge_alike(lasting: dict[str, _Lasting]) -> Integers | None:

@@ -13,6 +13,7 @@ SMALLEST_EXPONENT = -30.0
 """Smaller kernel values would lead to denormal products, which are tens of times slower."""
 
 _NARROWEST = 0.2  # standard deviations; finer than people draw the line between two words
+_ON_A_LINE = 0.55  # Scott's rule blurs neighbouring kinds, and on one axis detail costs little
 _LLOYD_STEPS = 6
 
 
@@ -35,7 +36,7 @@ class Kernels:
         centres = cluster(points, count)
         spacing = float(np.sqrt(np.square(gaps(points, centres)).mean()))
         axes = points.shape[1]
-        scott = samples ** (-1 / (axes + 4))
+        scott = samples ** (-1 / (axes + 4)) * (_ON_A_LINE if axes == 1 else 1)
         return cls.alike(centres, max(scott, _NARROWEST, spacing * min(1.0, (3 / axes) ** 0.25)))
 
     def __len__(self) -> int:

@@ -68,8 +68,11 @@ class Meaning:
         return logistic(self.logit(points))
 
     def chance(self, utter: Floats) -> Floats:
-        """In proportion to the chance that the word is said of a referent that it fits so well."""
-        return utter + (self.stray + _LEAST_STRAY)
+        """In proportion to the chance that the word is said of a referent that it fits so well.
+
+        The power undoes some of the flattening by the prior.
+        """
+        return utter**1.5 + (self.stray + _LEAST_STRAY)
 
 
 def logistic(logits: Floats) -> Floats:

@@ -28,10 +28,8 @@ _FEATURE_VALUES, _EMBEDDING_VALUES = 12_000_000, 2_000_000  # 48 MB and 8 MB
 _LEAST_OBJECTS = 8  # that are kept of each scene when memory is short
 _FOLDS, _HELD_OUT = 5, 1_000  # enough episodes to fit two numbers
 _NO_OBJECT = -1e4
-_USUAL_WEIGHTS = np.array([1.0, 0.25])  # of the network, and of the meanings
-_WEIGHT_PRECISIONS = np.array(
-    [10.0, 100.0]
-)  # meanings have seen the held-out episodes: hold theirs
+_USUAL_WEIGHTS = np.array([1.0, 0.5])  # of the network, and of the meanings
+_WEIGHT_PRECISIONS = np.array([10.0, 40.0])  # meanings have seen the held-out episodes: hold theirs
 
 
 def fit_listener(sample: Sample, meanings: Meanings) -> Listener | None:

@@ -13,8 +13,8 @@ from grounding_nodes.lexicon.randomization import DRAWS, Null, block_length, nul
 from grounding_nodes.lexicon.sample import Readings, Sample
 from grounding_nodes.lexicon.table import LEAST_USES
 
-LEAST_STRENGTH = 0.05
-"""Nats a use. In real speech, articles and general nouns stay under half of this."""
+LEAST_STRENGTH = 0.04
+"""Nats a use. In real speech, articles and general nouns reach about half of this."""
 
 _QUICK_DRAWS = 40
 _JOINT_AXES = 3  # past this, kernels over the whole space miss what one axis alone shows
@@ -50,7 +50,9 @@ class Trial:
         return np.minimum(shuffled * self.views, 1), np.minimum(strict * self.views, 1)
 
     def strengths(self, information: Floats, among: Integers | slice) -> Floats:
-        return strength(self.density, information - self.shuffled.mean[among], self.words[among])
+        """What is left of the information once a lucky draw's worth is taken off."""
+        luck = self.shuffled.mean[among] + 2 * self.shuffled.spread[among]
+        return strength(self.density, information - luck, self.words[among])
 
 
 def strength(density: Density, information: Floats, words: Integers) -> Floats:

@@ -20,6 +20,8 @@ class Space:
 
     periods: Floats
     """(width,), with 0 for a value that does not wrap."""
+    knees: Floats | None
+    """(width,): past its knee a value counts by its logarithm; infinite for a linear axis."""
     centre: Floats
     gain: Floats
     """One over each axis's spread; 0 for a constant axis."""
@@ -37,20 +39,24 @@ class Space:
     def of(cls, values: Floats, periods: tuple[float, ...] = ()) -> Space:
         """The space of a sample of values (n, width), in which NaN is a missing value."""
         wraps = np.array(periods or [0.0] * values.shape[1])
-        unrolled = _unroll(values.astype(np.float64), wraps)
+        knees = np.array([_knee(column) for column in values.T])
+        knees[wraps > 0] = np.inf
+        bends = knees if np.isfinite(knees).any() else None
+        unrolled = _unroll(_bend(values.astype(np.float64), bends), wraps)
         centre, spread = np.array([_centre_and_spread(column) for column in unrolled.T]).T
         angles = np.flatnonzero(wraps)
         spread[angles] = spread[len(wraps) :] = (
             np.hypot(spread[angles], spread[len(wraps) :]) / 2**0.5
         )
         gain = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)
-        space = cls(wraps, centre, gain, None)
+        space = cls(wraps, bends, centre, gain, None)
         if len(centre) <= MOST_AXES:
             return space
-        return cls(wraps, centre, gain, _principal_components(space.place(values)))
+        return cls(wraps, bends, centre, gain, _principal_components(space.place(values)))
 
     def place(self, values: Floats) -> Floats:
         """Values (n, width) as points (n, axes). A missing value is put at the centre."""
+        values = _bend(values, self.knees)
         if len(self.centre) > len(self.periods):
             values = _unroll(values, self.periods)
         points = ((values - self.centre) * self.gain).clip(-_FARTHEST, _FARTHEST).astype(np.float32)
@@ -61,6 +67,22 @@ class Space:
 def is_present(values: Floats) -> Mask:
     """Which rows of (n, width) have any value."""
     return ~np.isnan(values).all(axis=1)
+
+
+def _knee(column: Floats) -> float:
+    """Where a positive value that spans decades, such as a weight, starts to count by ratios."""
+    column = column[column > 0] if not (column < 0).any() else column[:0]
+    if len(column) < 20:
+        return np.inf
+    low, middle, high = np.quantile(column.astype(np.float64), [0.1, 0.5, 0.9])
+    return float(low) if middle > 4 * low and high > 6 * middle else np.inf
+
+
+def _bend(values: Floats, knees: Floats | None) -> Floats:
+    if knees is None:
+        return values
+    bent = np.isfinite(knees)
+    return np.where(bent, np.arcsinh(values / np.where(bent, knees, 1)), values)
 
 
 def _unroll(values: Floats, periods: Floats) -> Floats:

@@ -21,6 +21,7 @@ from grounding_nodes.lexicon.table import LEAST_USES, Row, times
 FALSE_DISCOVERY_RATE = 0.01
 """A fifth of the customary rate, as a live node looks again each time the evidence grows."""
 
+_GENERAL = 1.5
 _LESSON_SHARE = 0.6  # a burst of idle talk does not start and stop this exactly with the pointing
 
 
@@ -42,6 +43,7 @@ class Verdicts:
         self._usable_level = self._discovery_level(test.p_shuffled[single] for test in self.tests)
         self._found: defaultdict[int, dict[str, tuple[Dependence, Verdict]]] = defaultdict(dict)
         self._judge(test_words=lambda test: self._dependent(test, single))
+        self._companions: set[tuple[int, str]] = set()
         self._strike_companions()
         self._judge(test_words=lambda test: self._names(test, self._dependent(test, ~single)))
 
@@ -106,10 +108,8 @@ class Verdicts:
 
     def _merit(self, dependence: Dependence, standing: Standing | None) -> float:
         """Of two groups that predict a word about as well, prefer one that would generalise."""
-        gain = dependence.merit
-        if standing and dependence.group in standing.proven:
-            return gain * 1.6
-        return gain * 1.4 if standing and dependence.group in standing.plausible else gain
+        general = standing and dependence.group in (*standing.proven, *standing.plausible)
+        return dependence.merit * (_GENERAL if general else 1)
 
     def _doubt(self, dependence: Dependence, standing: Standing | None) -> Verdict | None:
         group = dependence.group
@@ -156,6 +156,7 @@ class Verdicts:
                 least = 1.1 * shares[dependence.word]
                 stronger = [word for word, share in shares.items() if share > least]
                 if (rival := rivals.explaining_word(dependence, stronger)) is not None:
+                    self._companions.add((dependence.word, group))
                     reason = f"explained by the word {self._sample.words[rival]!r}"
                     self._found[dependence.word][group] = dependence, Verdict(reason)
 
@@ -177,8 +178,7 @@ class Verdicts:
 
     def _bears_on(self, word: int, group: str) -> bool:
         found = self._found.get(word, {})
-        grounded = [name for name, (_, verdict) in found.items() if verdict.grounded]
-        return group in (grounded or found)
+        return (word, group) in self._companions or (group in found and found[group][1].grounded)
 
     def _row(self, index: int, test: GroupTest) -> Row:
         word, group = self._sample.words[index], test.attended.group
@@ -200,6 +200,9 @@ class Verdicts:
             return f"heard {times(uses)} with {test.attended.group} sensed"
         if uses == len(test.attended.episodes):
             return "heard in every utterance"
+        pointed = test.attended.pointed
+        if uses == pointed.sum() == test.attended.heard[word][:, pointed].nnz:
+            return "heard with every pointing, and never without"
         if not test.attended.points.any():
             return f"{test.attended.group} never varies"
         if test.p_shuffled[word] <= self._usable_level:

@@ -52,7 +52,10 @@ def fold(name: str) -> str:
 
 def tokenize(text: str) -> Tokens:
     """Words with their marks: "not red, near the fern" gives not !red , near @the @fern."""
-    words = split(text)
+    return _marked(split(text))
+
+
+def _marked(words: list[str]) -> Tokens:
     tokens = []
     mark = ""
     for before, word in pairwise([PAUSE, *words]):
@@ -90,15 +93,17 @@ def pairs(tokens: Tokens) -> Iterator[str]:
 
 def without(tokens: Tokens, name: str) -> Tokens:
     """Drop a folded word. The words of a longer name stay, but are parted."""
-    first, *rest = name.split(" ")
-    if not rest:
-        return tuple(token for token in tokens if bare(token) != first)
-    parted: list[str] = []
+    kept: list[str] = []
     for token in tokens:
-        if parted and [bare(parted[-1]), bare(token)] == [first, *rest]:
-            parted.append(PAUSE)
-        parted.append(token)
-    return tuple(parted)
+        if kept and f"{bare(kept[-1])} {bare(token)}" == name:
+            kept.append(PAUSE)
+        if bare(token) != name:
+            kept.append(token)
+    while True:  # a word whose mark depended on the dropped one would teach something else
+        remarked = _marked([bare(token) for token in kept])
+        if remarked == tuple(kept):
+            return remarked
+        kept = [token for token, again in zip(kept, remarked, strict=True) if token == again]
 
 
 def without_word(text: str, name: str) -> str:
