@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ctypes
+import platform
 import threading
 from functools import partial
 
@@ -32,6 +34,7 @@ class SensorNode(SuiteNode):
         sensors = load_sensors(self.path_parameter("sensors", "The sensors file."))
         self._perception = Perception(sensors, self.health.complain)
         self._perception.warm_up()
+        _reuse_freed_memory()
         self._paired = sensors.paired_topics()
         self._feed = Feed(self._perception, self._publish)
         self._mailbox: Mailbox[tuple[str, type, bytes, float]] = Mailbox()
@@ -70,3 +73,12 @@ class SensorNode(SuiteNode):
     def _publish(self, percepts: list[Percept], _now: float) -> None:
         seen = self._perception
         self._percepts.publish(percepts_to_ros(percepts, seen.stamp, seen.frame_id, seen.anchors()))
+
+
+def _reuse_freed_memory() -> None:
+    """glibc hands each frame's buffers back to the kernel, at a quarter of the node's time."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3  # from malloc.h
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(trim_threshold, 128 * 2**20)
+        mallopt(mmap_threshold, 32 * 2**20)
