@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -103,22 +103,44 @@ class Evidence:
 
     def forget_word(self, word: str) -> None:
         word = words.fold(word)
-        self._counts.pop(word, None)
-        self._first_heard.pop(word, None)
         self._forgotten += (("word", word),)
         first = word.partition(" ")[0]
         spellings = {first, words.DENIED + first, words.ASIDE + first}
-        for index, seen in enumerate(self._observations):
-            if not spellings.isdisjoint(seen.tokens):
-                self._observations[index] = seen._replace(tokens=words.without(seen.tokens, word))
+        self._rewrite(
+            seen
+            if spellings.isdisjoint(seen.tokens)
+            else seen._replace(tokens=words.without(seen.tokens, word))
+            for seen in self._observations
+        )
+        self._counts.pop(word, None)
+        self._first_heard.pop(word, None)
 
     def forget_group(self, group: str) -> None:
         self._groups.pop(group, None)
         self._width_votes.pop(group, None)
         self._forgotten += (("group", group),)
-        self._observations = [
+        self._rewrite(
             seen._replace(layout=_unnamed(seen.layout, group)) for seen in self._observations
-        ]
+        )
+
+    def _rewrite(self, edited: Iterable[Observation]) -> None:
+        """Replace each observation. One left without words or groups goes, as if never heard."""
+        kept = []
+        for before, after in zip(self._observations, edited, strict=True):
+            teaches = _has_words(after.tokens) and any(name for name, _ in after.layout)
+            if teaches:
+                kept.append(after)
+            if not teaches or after.tokens is not before.tokens:
+                for word in set(before.tokens).difference(after.tokens if teaches else ()):
+                    self._uncount(word)
+        self._observations = kept
+        self._size = sum(seen.size for seen in kept)
+
+    def _uncount(self, word: str) -> None:
+        if self._counts.get(word, 0) > 1:
+            self._counts[word] -= 1
+        elif word in self._counts:
+            del self._counts[word], self._first_heard[word]
 
     def snapshot(self) -> Snapshot:
         return Snapshot(
@@ -133,7 +155,7 @@ class Evidence:
     def _observe(self, episode: Episode, complain: Complain) -> None:
         scene = episode.scene
         tokens = words.tokenize(episode.text)
-        if all(token == words.PAUSE for token in tokens):
+        if not _has_words(tokens):
             complain("an utterance has no words")
             return
         names = [name for name in scene.groups if self._admit_group(name, scene, complain)]
@@ -186,6 +208,10 @@ class Evidence:
         if self._width_votes[name] <= 0:
             self._groups[name] = shape
         return True
+
+
+def _has_words(tokens: words.Tokens) -> bool:
+    return tokens.count(words.PAUSE) < len(tokens)
 
 
 @lru_cache(maxsize=256)
