@@ -19,7 +19,7 @@ const figure = (label, value) => html("div", {}, html("dt", {}, label), html("dd
 const whole = (number) => number.toLocaleString("en");
 const raised = (power) => String(power).replace(/./g, (c) => (c === "-" ? "⁻" : "⁰¹²³⁴⁵⁶⁷⁸⁹"[c]));
 const tenTo = (power) => (power >= -2 ? String(Number(`1e${power}`)) : `10${raised(power)}`);
-const bitsText = (bits) => (bits >= 0.0005 ? bits.toFixed(bits < 0.0995 ? 3 : 2) : "0");
+const bitsText = (bits) => (bits >= 0.0005 ? bits.toFixed(bits < 0.0995 ? 3 : 2).replace(/^0/, "") : "≈0");
 
 function pText(p) {
   return p >= 0.001 ? p.toPrecision(2) : `< ${tenTo(Math.max(Math.floor(Math.log10(p)) + 1, -99))}`;

@@ -19,7 +19,7 @@ function card(meaning) {
     meaning.picture ? meaningChart(meaning, backdrops.get(meaning.group)) : [],
     chanceChart(meaning),
     html("dl", {},
-      figure("bits", bitsText(meaning.bits)),
+      figure("bits", meaning.bits.toPrecision(2)),
       figure("p-value", pText(meaning.p)),
       figure("alpha", meaning.alpha.toFixed(2)),
       figure("beta", meaning.beta.toFixed(2))),
@@ -34,7 +34,7 @@ function cell(word, group, test) {
     style: `--depth: ${Math.sqrt(Math.min(bits / mostBits, 1))}`,
     "data-dots": "•".repeat(SIGNIFICANCE.filter((level) => p < level).length),
     tabindex: 0,
-  }, bitsText(bits).replace(/^0\./, "."));
+  }, bitsText(bits));
   element.onpointerenter = element.onfocus = () =>
     byId("why").replaceChildren(
       html("b", {}, named(word)), " in ", named(group), `: ${report.reasons[reason]} (p ${pText(p)})`);

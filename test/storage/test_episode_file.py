@@ -3,6 +3,7 @@ import json
 import random
 import re
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -200,3 +201,11 @@ def test_mangled_files_give_episodes_or_a_message(tmp_path, name, sample):
             assert str(error).isprintable()
             refused += 1
     assert 0 < refused < 1500
+
+
+def test_the_manuals_examples_are_read_as_it_says(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/episodes.md").read_text()
+    examples = dict(re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL))
+    episodes = read(tmp_path, examples["json"]) + read(tmp_path, examples["csv"], "e.csv")
+    assert [episode[2] for episode in episodes] == ["7", "a", "b"]
+    assert all(list(episode[7]) == ["colour", "size"] for episode in episodes)

@@ -1,11 +1,14 @@
+from dataclasses import replace
+
 import pytest
 
+from grounding_nodes.episode import Episode, Percept, Scene
 from grounding_nodes.errors import refuse
 from grounding_nodes.lexicon import fitting
 from grounding_nodes.storage.episode_file import read_episodes
 from grounding_nodes.storage.learned import Follower, current_lexicon, saved_lexicon
 from grounding_nodes.storage.state import State, keyed
-from test.storage.builders import as_text, episodes, teach
+from test.storage.builders import as_text, episodes, ignore, teach
 
 
 @pytest.fixture
@@ -22,7 +25,7 @@ def export(state, path):
 
 def rows(folder):
     with State(folder) as state:
-        return current_lexicon(state, refuse).rows()
+        return current_lexicon(state, ignore).rows()
 
 
 def test_a_follower_keeps_step_with_another_writer(state):
@@ -102,3 +105,15 @@ def test_exports_passed_round_a_fleet_count_nothing_twice(state, tmp_path):
         second.add(keyed(episodes(60, 100)))  # 50 of them from the same file as the first robot's
         assert second.add(keyed(exported)) == 105
         assert state.add(keyed(export(second, tmp_path / "b.jsonl"))) == 10
+
+
+@pytest.mark.parametrize("forgotten", ["dark", "not", "dark big", "near", "shade", "size"])
+def test_an_export_gives_the_same_lexicon_whatever_a_forgetting_leaves(tmp_path, forgotten):
+    texts = ["dark", "not dark", "dark big", "big near the dark one", "big"]
+    taught = [replace(one, text=texts[n % 5]) for n, one in enumerate(episodes(60))]
+    taught += [Episode("big", Scene.of([Percept("0", {"size": [n]})])) for n in range(9)]
+    with State(tmp_path / "state", writable=True) as state:
+        state.add(keyed(taught))
+        (state.forget_group if forgotten in ("shade", "size") else state.forget_word)(forgotten)
+        teach(tmp_path / "fresh", export(state, tmp_path / "export.jsonl"))
+    assert rows(tmp_path / "fresh") == rows(tmp_path / "state")
