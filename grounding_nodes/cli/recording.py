@@ -19,7 +19,7 @@ def recording(
         yield
         return
     from grounding_nodes.ros.recorder import Recorder
-    from grounding_nodes.storage.bag import BagWriter
+    from grounding_nodes.storage.bag_writer import BagWriter
 
     talk, streams = recorded_topics(sensors)
     with BagWriter(path) as bag, spinning(Recorder(bag, talk, streams, namespace, keep_namespace)):

@@ -46,7 +46,7 @@ def undo(args: Namespace) -> None:
 
 
 def export(args: Namespace) -> None:
-    with State(state_folder(args)) as state:
+    with complaints() as complain, State(state_folder(args), salvage=complain) as state:
         if not args.output:
             write_episodes(state.episodes(), sys.stdout)
             return

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from grounding_nodes.errors import GroundingError
 from grounding_nodes.ros.from_ros import utterance_from_ros, utterance_readers
-from grounding_nodes.ros.topics import full_name, sensor_topics
+from grounding_nodes.ros.topics import full_name
 from grounding_nodes.sensing.config import SensorConfig
 from grounding_nodes.storage.bag import Bag
 
@@ -40,7 +40,7 @@ def select(bag: Bag, sensors: SensorConfig, namespace: str = "") -> Selection:
     spoken = list(utterance_readers(sensors))
     if not present(*spoken):
         raise missing(bag, "utterances on " + " or ".join(full_name(t, namespace) for t in spoken))
-    percepts, readings = present("percepts"), present(*sensor_topics(sensors))
+    percepts, readings = present("percepts"), present(*dict(sensors.inputs()))
     # The ids that an operator pointed with are those of the recorded percepts.
     recorded = not readings or (percepts and is_pointed(bag, present("utterance_stamped")))
     return Selection(namespace, present(*spoken, "correction"), percepts if recorded else readings)

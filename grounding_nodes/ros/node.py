@@ -15,6 +15,7 @@ from rclpy.exceptions import InvalidTopicNameException, ParameterException
 from rclpy.node import Node
 from rclpy.qos import QoSPolicyKind, QoSProfile
 from rclpy.qos_overriding_options import QoSOverridingOptions
+from rclpy.subscription import SubscriptionEventCallbacks  # its own module was renamed after Humble
 
 from grounding_nodes.errors import GroundingError
 from grounding_nodes.ros import qos
@@ -86,8 +87,12 @@ class SuiteNode(Node):
         *,
         streams: bool = False,
         raw: bool = False,
-    ) -> None:
-        """Subscribe, and have diagnostics watch the topic. `raw` leaves messages serialized."""
+        lost: Callable[[int], None] | None = None,
+    ) -> Input:
+        """Subscribe, and have diagnostics watch the topic.
+
+        `raw` leaves messages serialized. `lost` is told how many more were lost on the way.
+        """
         source = Input(self.resolve_topic_name(topic), type_name(message_class), profile, streams)
         self.health.inputs.append(source)
 
@@ -96,8 +101,17 @@ class SuiteNode(Node):
             callback(message)
 
         self.create_subscription(
-            message_class, topic, receive, profile, raw=raw, qos_overriding_options=OVERRIDABLE
+            message_class,
+            topic,
+            receive,
+            profile,
+            raw=raw,
+            qos_overriding_options=OVERRIDABLE,
+            event_callbacks=SubscriptionEventCallbacks(
+                message_lost=lost and (lambda event: lost(event.total_count_change))
+            ),
         )
+        return source
 
     def with_type_of(self, topic: str, declared: str, proceed: Callable[[type], None]) -> None:
         """Call `proceed` with a topic's message class: now if declared, else once it appears."""

@@ -8,7 +8,7 @@ from functools import partial
 
 from grounding_nodes.ros import qos
 from grounding_nodes.ros.node import SuiteNode, type_name
-from grounding_nodes.storage.bag import BagWriter
+from grounding_nodes.storage.bag_writer import BagWriter
 
 
 class Recorder(SuiteNode):

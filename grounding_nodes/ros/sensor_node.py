@@ -15,6 +15,7 @@ from grounding_nodes.live.feed import HEARTBEAT, Feed
 from grounding_nodes.live.mailbox import Mailbox
 from grounding_nodes.ros import qos
 from grounding_nodes.ros.node import SuiteNode
+from grounding_nodes.ros.sensor_input import SensorInput
 from grounding_nodes.ros.to_ros import percepts_to_ros
 from grounding_nodes.sensing.config import Input, load_sensors
 from grounding_nodes.sensing.perception import Perception
@@ -58,9 +59,7 @@ class SensorNode(SuiteNode):
             self.health.counts["frames"] += 1
             self.health.counts["dropped frames"] += self._mailbox.put(source.topic, letter, depth)
 
-        self.listen(
-            message_class, source.topic, qos.sensor_input(), receive, streams=True, raw=True
-        )
+        SensorInput(self, message_class, source.topic, receive)
 
     def _work(self) -> None:
         while not self._closing:

@@ -18,7 +18,6 @@ from grounding_nodes.storage.bag_folder import FORMATS, METADATA, contents, form
 from grounding_nodes.storage.bag_mcap import McapFile
 from grounding_nodes.storage.bag_message import Recorded
 from grounding_nodes.storage.bag_sqlite import SqliteFile
-from grounding_nodes.storage.bag_writer import BagWriter as BagWriter
 
 _OPEN_FILES = 3  # of a split bag: a reader may go back for a message of a little while ago
 

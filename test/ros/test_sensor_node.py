@@ -1,4 +1,5 @@
 import array
+import time
 
 import pytest
 from rclpy.qos import qos_profile_sensor_data
@@ -23,8 +24,8 @@ def start(nodes, probe, tmp_path):
     return start
 
 
-def image_of(room):
-    picture = Camera(0).picture(room)
+def image_of(room, zoom=1):
+    picture = Camera(0).picture(room).repeat(zoom, axis=0).repeat(zoom, axis=1)
     height, width, _ = picture.shape
     data = array.array("B", picture.tobytes())
     return Image(height=height, width=width, step=3 * width, encoding="rgb8", data=data)
@@ -42,6 +43,13 @@ def test_streams_the_objects_of_a_best_effort_camera_until_it_stops(start, probe
     _, redness, _ = scene.groups["colour"][scene.ids.index(ids["red"])]
     assert redness > 45
     until(lambda: not probe.view.scene())
+
+
+def test_gets_frames_that_outgrow_the_buffers_of_dds(start, probe):
+    camera = probe.advertise(Image, "camera", qos.stream())
+    start("{kind: image, topic: camera}")
+    image = image_of(Room(0), zoom=6)
+    assert until(lambda: time.sleep(0.1) or camera.publish(image) or probe.view.scene())
 
 
 def test_carries_on_after_a_short_buffer(start, probe):
