@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grounding_nodes.lexicon.arrays import Floats, Integers
-from grounding_nodes.lexicon.kernels import SMALLEST_EXPONENT, Kernels
+from grounding_nodes.lexicon.kernels import Kernels, heights
 
 _EXTREME_FALL = 3.0  # being nearly the largest counts a third as much, 0.37 deviations short
 _MOST_NEIGHBOURS = 100  # keeps the cost linear in very full scenes
@@ -41,11 +41,11 @@ class Contrast:
         for group, own in enumerate(kernels):
             axes = np.flatnonzero(axis_groups == group)
             block = np.ix_(axes, np.flatnonzero(kernel_groups == group))
-            exponents[0][block], _, exponents[1][block] = own.exponent
+            exponents[0][block], _, exponents[1][block] = own.factors
             columns[group, : len(axes)], scales[group, : len(axes)] = axes, len(axes) ** -0.5
         return cls(
             np.concatenate(exponents),
-            np.concatenate([own.exponent[1] for own in kernels]),
+            np.concatenate([own.factors[1] for own in kernels]),
             columns,
             scales[:, None, :],
             np.concatenate([np.tile(axis_groups, 4), kernel_groups, groups, groups]),
@@ -53,17 +53,11 @@ class Contrast:
 
     def __call__(self, points: Floats) -> Floats:
         """Features (scenes, objects, features) of points (scenes, objects, axes)."""
-        objects = points.shape[1]
-        relative = points - points.sum(axis=1, keepdims=True) / objects
-        exponents = np.concatenate(
-            [
-                (points - points.max(axis=1, keepdims=True)) * _EXTREME_FALL,
-                (points.min(axis=1, keepdims=True) - points) * _EXTREME_FALL,
-                np.concatenate([points, points * points], axis=2) @ self.exponents + self.offsets,
-            ],
-            axis=2,
-        )
-        bumps = np.exp(np.maximum(exponents, SMALLEST_EXPONENT, out=exponents), out=exponents)
+        relative = points - np.add.reduce(points, axis=1, keepdims=True) / points.shape[1]
+        both_ways = np.concatenate([points, -points], axis=2) * _EXTREME_FALL
+        extremes = both_ways - np.maximum.reduce(both_ways, axis=1, keepdims=True)
+        kernels = np.concatenate([points, points * points], axis=2) @ self.exponents + self.offsets
+        bumps = heights(np.concatenate([extremes, kernels], axis=2))
         return np.concatenate([points / 2, relative / 2, bumps, self._distances(relative)], axis=2)
 
     def _distances(self, relative: Floats) -> Floats:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,6 +21,7 @@ CAPACITY = 16_000_000
 """Numbers held in memory (64 MB): some 60,000 episodes of 7 objects, or 20,000 of 50."""
 
 _OVERHEAD = 200  # what an observation's Python objects weigh, in 4-byte numbers
+_SPARED_USES = 50  # of each word stay in memory however old: several times what grounding takes
 _WIDTH_PATIENCE = 10  # episodes in a row after which a group's new width is believed
 
 Layout = tuple[tuple[str, int], ...]
@@ -69,18 +70,33 @@ class Snapshot:
         return replace(self, observations=observations)
 
 
+class _Queue:
+    def __init__(self) -> None:
+        self.observations: deque[Observation] = deque()
+        self.size = 0
+
+    def push(self, observation: Observation) -> None:
+        self.observations.append(observation)
+        self.size += observation.size
+
+    def pop(self) -> Observation:
+        oldest = self.observations.popleft()
+        self.size -= oldest.size
+        return oldest
+
+
 class Evidence:
     """Takes in episodes at a constant cost, and within a fixed amount of memory.
 
-    Past `capacity`, old episodes give way, first those whose words have been heard most since.
+    Past `capacity` the oldest episodes give way, but for those that a rare word depends on.
     Counts stay exact.
     """
 
     def __init__(self, capacity: int = CAPACITY) -> None:
         self._capacity = capacity
-        self._size = 0
         self._episodes = 0
-        self._observations: list[Observation] = []
+        self._recent, self._spared = _Queue(), _Queue()
+        self._dropped: dict[str, int] = {}
         self._counts: dict[str, int] = {}
         self._first_heard: dict[str, int] = {}
         self._groups: dict[str, GroupShape] = {}
@@ -107,11 +123,13 @@ class Evidence:
         first = word.partition(" ")[0]
         spellings = {first, words.DENIED + first, words.ASIDE + first}
         self._rewrite(
-            seen
-            if spellings.isdisjoint(seen.tokens)
-            else seen._replace(tokens=words.without(seen.tokens, word))
-            for seen in self._observations
+            lambda seen: (
+                seen
+                if spellings.isdisjoint(seen.tokens)
+                else seen._replace(tokens=words.without(seen.tokens, word))
+            )
         )
+        self._dropped.pop(word, None)
         self._counts.pop(word, None)
         self._first_heard.pop(word, None)
 
@@ -119,22 +137,20 @@ class Evidence:
         self._groups.pop(group, None)
         self._width_votes.pop(group, None)
         self._forgotten += (("group", group),)
-        self._rewrite(
-            seen._replace(layout=_unnamed(seen.layout, group)) for seen in self._observations
-        )
+        self._rewrite(lambda seen: seen._replace(layout=_unnamed(seen.layout, group)))
 
-    def _rewrite(self, edited: Iterable[Observation]) -> None:
-        """Replace each observation. One left without words or groups goes, as if never heard."""
-        kept = []
-        for before, after in zip(self._observations, edited, strict=True):
-            teaches = _has_words(after.tokens) and any(name for name, _ in after.layout)
-            if teaches:
-                kept.append(after)
-            if not teaches or after.tokens is not before.tokens:
-                for word in set(before.tokens).difference(after.tokens if teaches else ()):
-                    self._uncount(word)
-        self._observations = kept
-        self._size = sum(seen.size for seen in kept)
+    def _rewrite(self, edit: Callable[[Observation], Observation]) -> None:
+        """An observation that is left without words or groups goes, as if never heard."""
+        for queue in (self._spared, self._recent):
+            for _ in range(len(queue.observations)):
+                before = queue.pop()
+                after = edit(before)
+                teaches = _has_words(after.tokens) and any(name for name, _ in after.layout)
+                if teaches:
+                    queue.push(after)
+                if not teaches or after.tokens is not before.tokens:
+                    for word in set(before.tokens).difference(after.tokens if teaches else ()):
+                        self._uncount(word)
 
     def _uncount(self, word: str) -> None:
         if self._counts.get(word, 0) > 1:
@@ -145,7 +161,7 @@ class Evidence:
     def snapshot(self) -> Snapshot:
         return Snapshot(
             self._episodes,
-            tuple(self._observations),
+            (*self._spared.observations, *self._recent.observations),
             dict(self._counts),
             dict(self._first_heard),
             dict(self._groups),
@@ -169,11 +185,21 @@ class Evidence:
             _attention(episode),
             np.array([zlib.crc32(i.encode(errors="replace")) for i in scene.ids], dtype=np.uint32),
         )
-        self._observations.append(observation)
-        self._size += observation.size
-        if self._size > self._capacity:
-            self._observations = _most_telling(self._observations, self._counts, self._capacity)
-            self._size = sum(seen.size for seen in self._observations)
+        self._recent.push(observation)
+        while self._recent.size + self._spared.size > self._capacity:
+            self._make_room()
+
+    def _make_room(self) -> None:
+        crowded = self._spared.size > self._capacity // 2
+        oldest = (self._spared if crowded else self._recent).pop()
+        counts, dropped = self._counts, self._dropped
+        # A word heard once or twice is most often a slip, and must not push lessons out.
+        taught = [word for word in set(oldest.tokens) if counts.get(word, 0) > 2]
+        if not crowded and any(counts[w] - dropped.get(w, 0) <= _SPARED_USES for w in taught):
+            self._spared.push(oldest)
+        else:
+            for word in taught:
+                dropped[word] = dropped.get(word, 0) + 1
 
     def _admit_words(self, tokens: words.Tokens, complain: Complain) -> words.Tokens:
         refused = set()
@@ -234,23 +260,3 @@ def _attention(episode: Episode) -> NDArray[np.float32]:
     if unknown.any():
         weights[unknown] = max(0.0, 1 - weights.sum()) / unknown.sum()
     return (weights / weights.sum()).astype(np.float32)
-
-
-def _most_telling(
-    observations: Sequence[Observation], counts: Mapping[str, int], capacity: int
-) -> list[Observation]:
-    """The newest half of the capacity, and a quarter more for the words least heard since."""
-    heard_since: Counter[str] = Counter()
-    ranked = []
-    size = 0
-    for seen in reversed(observations):
-        size += seen.size
-        # A word heard once or twice is most often a slip, and must not push lessons out.
-        taught = [token for token in seen.tokens if counts.get(token, 0) > 2]
-        rank = min((heard_since[word] for word in taught), default=len(observations))
-        ranked.append((-1 if size <= capacity // 2 else rank, seen))
-        heard_since.update(taught)
-    ranked.sort(key=lambda entry: entry[0])
-    sizes = np.cumsum([seen.size for _, seen in ranked])
-    kept = ranked[: np.searchsorted(sizes, capacity * 3 // 4, side="right")]
-    return sorted((seen for _, seen in kept), key=lambda seen: seen.number)

@@ -9,9 +9,7 @@ import numpy as np
 
 from grounding_nodes.lexicon.arrays import Floats, Integers
 
-SMALLEST_EXPONENT = -30.0
-"""Smaller kernel values would lead to denormal products, which are tens of times slower."""
-
+_SMALLEST_EXPONENT = -30.0  # less would lead to denormal products, tens of times slower
 _NARROWEST = 0.2  # standard deviations; finer than people draw the line between two words
 _ON_A_LINE = 0.55  # Scott's rule blurs neighbouring kinds, and on one axis detail costs little
 _LLOYD_STEPS = 6
@@ -44,14 +42,14 @@ class Kernels:
 
     def __call__(self, points: Floats) -> Floats:
         """Each kernel's height (n, kernels) at points (n, axes); 1 at its centre."""
-        slopes, offsets, curvature = self.exponent
-        exponents = points @ slopes
-        exponents += offsets
-        exponents += np.square(points) @ curvature
-        return np.exp(np.maximum(exponents, SMALLEST_EXPONENT, out=exponents), out=exponents)
+        return heights(self.exponents(points))
 
-    def nearest_squares(self, points: Floats) -> Floats:
-        return np.square(gaps(points, self.centres))
+    def exponents(self, points: Floats) -> Floats:
+        slopes, offsets, curvature = self.factors
+        exponents = points.dot(slopes)
+        exponents += offsets
+        exponents += (points * points).dot(curvature)
+        return exponents
 
     @cached_property
     def lowest(self) -> Floats:
@@ -62,12 +60,17 @@ class Kernels:
         return self.centres.max(axis=0)
 
     @cached_property
-    def exponent(self) -> tuple[Floats, Floats, Floats]:
+    def factors(self) -> tuple[Floats, Floats, Floats]:
         """-|x - c|² / 2h², multiplied out: the factors of x, of 1 and of x²."""
         precision = self.bandwidths**-2
         slopes = np.ascontiguousarray(self.centres.T) * precision
         offsets = np.square(self.centres).sum(axis=1) * (-precision / 2)
         return slopes, offsets, np.tile(-precision / 2, (len(slopes), 1))
+
+
+def heights(exponents: Floats) -> Floats:
+    """Overwrites its argument."""
+    return np.exp(np.maximum(exponents, _SMALLEST_EXPONENT, out=exponents), out=exponents)
 
 
 def nearest(points: Floats, centres: Floats) -> Integers:

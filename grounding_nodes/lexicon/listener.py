@@ -55,7 +55,7 @@ class Listener:
         """
         least = self.literal_weight
         weights = [least + (1 - least) * novelty(self.practice.get(term.key, 0)) for term in terms]
-        return self._network_scores(tokens, sight) + np.array(weights, np.float32) @ likelihoods
+        return self._network_scores(tokens, sight) + np.dot(weights, likelihoods)
 
     def _network_scores(self, tokens: Tokens, sight: Sight) -> Floats:
         rows, weights = [], []
@@ -63,11 +63,11 @@ class Listener:
             if (row := self.vocabulary.get(feature)) is not None:
                 rows.append(row)
                 weights.append(weight)
-        query = np.array(weights, dtype=np.float32) @ self.network.embeddings.take(rows, axis=0)
+        query = np.array(weights, np.float32).dot(self.network.embeddings.take(rows, axis=0))
         points = [sight.points(group, space)[0] for group, space in self.spaces.items()]
         features = self.contrast(np.concatenate(points, axis=1)[None])[0]
         width = features.shape[1]
-        return features @ query[:width] + self.network.hidden(features) @ query[width:]
+        return features.dot(query[:width]) + self.network.hidden(features).dot(query[width:])
 
 
 def novelty(uses: int) -> float:

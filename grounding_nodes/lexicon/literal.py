@@ -11,7 +11,7 @@ from grounding_nodes.episode import Scene
 from grounding_nodes.lexicon.arrays import Floats, Mask
 from grounding_nodes.lexicon.meaning import Meaning, View, logistic
 from grounding_nodes.lexicon.phrase import Meanings, Term
-from grounding_nodes.lexicon.space import Space, is_present
+from grounding_nodes.lexicon.space import Placed, Space
 
 FITS = 0.3
 """The utter-W from which a word applies. Below a half, as a boundary case may well be meant."""
@@ -20,9 +20,6 @@ _RUNNER_UP = 0.5  # an object that fits half as well as the best is still a cand
 _EITHER = 0.1  # a word that strays this much from each of its meanings has several senses
 _NOTICEABLE = 0.12  # standard deviations by which "bigger" must be bigger
 _ALIKE = 0.5  # standard deviations an axis, within which no word prefers one object
-
-Placed = tuple[Floats, "Mask | None"]
-"""A group's points (objects, axes), and which objects have the group; None when all do."""
 
 
 class Sight:
@@ -73,19 +70,20 @@ def _place(scene: Scene, group: str, space: Space) -> Placed:
     values = scene.groups.get(group)
     if values is None or values.shape[1] != space.width:
         values = np.full((len(scene), space.width), np.nan, dtype=np.float32)
-    return space.place(values), is_present(values) if np.isnan(values).any() else None
+    return space.locate(values)
 
 
 def interpret(terms: Sequence[Term], meanings: Meanings, sight: Sight) -> tuple[Floats, Mask]:
     """The log-likelihood (terms, objects) of each term, and the objects that they all fit."""
     likelihoods = np.empty((len(terms), sight.objects), dtype=np.float32)
-    fit = np.ones(sight.objects, dtype=np.float32)
+    fit = None
     for row, term in enumerate(terms):
         if not term.degree:
             own = meanings[term.word]
             utter = 1 - sight.utter(own, absent=1) if term.denied else sight.utter(own)
             likelihoods[row] = own[0].chance(utter)
-            np.minimum(fit, utter, out=fit)
+            fit = utter if fit is None else np.minimum(fit, utter)
+    fit = np.ones(sight.objects) if fit is None else fit
     candidates = fit >= max(FITS, _RUNNER_UP * float(fit.max()))
     for row, term in enumerate(terms):
         if term.degree:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from grounding_nodes.lexicon.arrays import Floats
-from grounding_nodes.lexicon.kernels import Kernels
+from grounding_nodes.lexicon.kernels import Kernels, heights
 from grounding_nodes.lexicon.space import Space
 
 UNSEEN_LOGIT = -4.0
@@ -25,8 +26,8 @@ class View:
     direction: Floats | None
     """(axes, 1), or None for the whole space."""
     kernels: Kernels
-    reach: float = 0.0
-    """How far from its centres values have been seen; 0 for no limit."""
+    reach: float = np.inf
+    """How far from its centres values have been seen."""
 
     def project(self, points: Floats) -> Floats:
         return points if self.direction is None else points @ self.direction
@@ -37,11 +38,22 @@ class View:
             projected = np.minimum(np.maximum(projected, self.kernels.lowest), self.kernels.highest)
         return self.kernels(projected)
 
-    def strangeness(self, projected: Floats) -> Floats | float:
-        """Logits against values unlike any seen: the first yellow thing is not the greenest."""
-        if projected.shape[1] == 1 or not self.reach:
-            return 0.0
-        return np.maximum(self.kernels.nearest_squares(projected) * (4 / self.reach**2) - 4, 0)
+    def logit(self, points: Floats, weights: Floats) -> Floats:
+        """A weighted sum of kernels (n,), which falls off steeply beyond the reach.
+
+        The first yellow thing must not count as green for being nearer to that than to red.
+        """
+        projected = self.project(points)
+        if projected.shape[1] == 1:
+            return self.heights(projected).dot(weights) + UNSEEN_LOGIT
+        exponents = self.kernels.exponents(projected)
+        falls = np.maximum.reduce(exponents * self._fall_factors, axis=1)
+        return heights(exponents).dot(weights) + np.minimum(falls, UNSEEN_LOGIT)
+
+    @cached_property
+    def _fall_factors(self) -> Floats:
+        """Turn an exponent into UNSEEN_LOGIT times the squared distance, in reaches."""
+        return -2 * UNSEEN_LOGIT * np.square(self.kernels.bandwidths / self.reach)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +71,7 @@ class Meaning:
     """(view axes,): the way in which things are more so, as in "bigger"; 0 if there is none."""
 
     def logit(self, points: Floats) -> Floats:
-        projected = self.view.project(points)
-        seen = self.view.heights(projected) @ self.weights
-        return seen + (UNSEEN_LOGIT - self.view.strangeness(projected))
+        return self.view.logit(points, self.weights)
 
     def utter(self, points: Floats) -> Floats:
         """utter-W (n,) at points (n, axes) of the group's space."""

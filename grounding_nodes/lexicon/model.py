@@ -24,7 +24,7 @@ from grounding_nodes.lexicon.phrase import Meanings, Term, read_phrase
 from grounding_nodes.lexicon.space import Space
 from grounding_nodes.lexicon.table import Row, Table, times
 
-_FORMAT = b"grounding lexicon 6\n"
+_FORMAT = b"grounding lexicon 7\n"
 _CLEAR_WINNER = 0.9  # the probability from which one of several fitting objects is chosen
 _GOOD_DESCRIPTION = 0.8  # the probability from which another word is not worth its length
 _LONGEST_DESCRIPTION, _DESCRIBING_WORDS = 3, 7  # at most 63 phrases are tried
@@ -114,8 +114,8 @@ class Lexicon:
         if self.listener and self.listener.has_met(terms):
             scores = self.listener.scores(tokens, terms, likelihoods, sight)
         else:
-            scores = likelihoods.sum(axis=0)
-        chances = softmax(scores.astype(np.float64))
+            scores = likelihoods.sum(axis=0, dtype=np.float64)
+        chances = softmax(scores)
         probabilities = dict(zip(scene.ids, chances.tolist(), strict=True))
         if unknown or not terms:
             return Resolution("", probabilities, (), self._not_understood(unknown))

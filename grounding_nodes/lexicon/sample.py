@@ -11,9 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from grounding_nodes.lexicon import words
-from grounding_nodes.lexicon.arrays import Floats, Integers, Mask
+from grounding_nodes.lexicon.arrays import Floats, Integers
 from grounding_nodes.lexicon.evidence import Layout, Snapshot
-from grounding_nodes.lexicon.space import Space, is_present
+from grounding_nodes.lexicon.space import Placed, Space
 from grounding_nodes.lexicon.table import LEAST_USES
 
 _SPACE_VALUES = 2_000_000  # enough to find the spread of any group, in a few megabytes
@@ -31,7 +31,7 @@ class Readings:
     points: Floats
     """(rows, axes)"""
 
-    def at(self, rows: Integers) -> tuple[Floats, Mask | None]:
+    def at(self, rows: Integers) -> Placed:
         """The points (..., axes) of some rows, and which have the group; None when all do."""
         places = self.rows.searchsorted(rows.astype(self.rows.dtype)).clip(max=len(self.rows) - 1)
         present = self.rows[places] == rows
@@ -104,9 +104,9 @@ class Sample:
         space = Space.of(np.concatenate([blocks[index] for index in some]), periods)
         points, present = [], []
         for start in range(0, len(blocks), _CHUNK):
-            values = np.concatenate(blocks[start : start + _CHUNK])
-            present.append(is_present(values))
-            points.append(space.place(values[present[-1]]))
+            placed, has_group = space.locate(np.concatenate(blocks[start : start + _CHUNK]))
+            present.append(np.ones(len(placed), dtype=bool) if has_group is None else has_group)
+            points.append(placed[present[-1]])
         rows = rows[np.concatenate(present)]
         return Readings(name, space, rows, np.concatenate(points)) if len(rows) else None
 

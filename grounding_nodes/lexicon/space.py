@@ -13,6 +13,9 @@ MOST_AXES = 32
 
 _FARTHEST = 12.0  # in standard deviations; a sensor's glitch must not overflow a square
 
+Placed = tuple[Floats, "Mask | None"]
+"""Points (n, axes), and which of them have the group; None is short for all."""
+
 
 @dataclass(frozen=True, eq=False)
 class Space:
@@ -49,6 +52,7 @@ class Space:
             np.hypot(spread[angles], spread[len(wraps) :]) / 2**0.5
         )
         gain = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)
+        centre, gain = centre.astype(np.float32), gain.clip(max=1e38).astype(np.float32)
         space = cls(wraps, bends, centre, gain, None)
         if len(centre) <= MOST_AXES:
             return space
@@ -56,17 +60,21 @@ class Space:
 
     def place(self, values: Floats) -> Floats:
         """Values (n, width) as points (n, axes). A missing value is put at the centre."""
-        values = _bend(values, self.knees)
-        if len(self.centre) > len(self.periods):
-            values = _unroll(values, self.periods)
-        points = ((values - self.centre) * self.gain).clip(-_FARTHEST, _FARTHEST).astype(np.float32)
-        points[np.isnan(points)] = 0
-        return points if self.components is None else points @ self.components
+        return self.locate(values)[0]
 
-
-def is_present(values: Floats) -> Mask:
-    """Which rows of (n, width) have any value."""
-    return ~np.isnan(values).all(axis=1)
+    def locate(self, values: Floats) -> Placed:
+        """Also says which rows have any value."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            bent = _bend(values, self.knees)
+            if len(self.centre) > len(self.periods):
+                bent = _unroll(bent, self.periods)
+            points = (bent - self.centre) * self.gain
+        present = None
+        if not np.abs(points).max(initial=0) <= _FARTHEST:  # also when there is a NaN
+            points = np.fmax(np.minimum(points, _FARTHEST), -_FARTHEST) * ~np.isnan(points)
+            present = ~np.isnan(values).all(axis=1)
+        points = points.astype(np.float32, copy=False)
+        return points if self.components is None else points @ self.components, present
 
 
 def _knee(column: Floats) -> float:
