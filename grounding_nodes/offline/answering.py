@@ -32,17 +32,23 @@ def answers(
     with TemporaryDirectory() as folder, State(folder, writable=True) as copy:
         copy.add(keyed(state.episodes()))
         learner = _Learner(copy, complain)
+        recorded = recording.statement_texts()
+        ids: dict[str, str] = {}
         for event in recording.play(progress, same_ids=True):
             if isinstance(event, Pair):
                 learner.pairs.append(event)
                 continue
             said = event.utterance
             if event.corrects is None:
-                turn = dialogue.hear(said.text, said.speaker)
+                turn = dialogue.hear(said.text, said.speaker, event.arrival)
             else:
-                turn = dialogue.correct(said.text, event.corrects, said.speaker)
+                # It names a statement of the live run, which has another id in this one.
+                wrong = ids.get(recorded.get(event.corrects, ""), event.corrects)
+                turn = dialogue.correct(said.text, wrong, said.speaker)
             matches = {each: _match(each, event, recording, learner) for each in turn.descriptions}
-            yield event, dialogue.answer(turn, matches)
+            answer = dialogue.answer(turn, matches)
+            ids.update({statement.text: statement.id for statement in answer.statements})
+            yield event, answer
 
 
 class _Learner:

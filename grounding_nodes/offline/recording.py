@@ -15,6 +15,7 @@ from grounding_nodes.offline import Progress
 from grounding_nodes.offline.selection import is_pointed, select
 from grounding_nodes.offline.skimming import skim
 from grounding_nodes.ros.from_ros import scene_from_ros, utterance_readers
+from grounding_nodes.ros.topics import full_name
 from grounding_nodes.sensing.config import SensorConfig
 from grounding_nodes.sensing.perception import Perception
 from grounding_nodes.storage.bag import Bag
@@ -66,6 +67,14 @@ class Recording:
             self._pairs.clear()
         self.pairing.flush()
         yield from self._pairs
+
+    def statement_texts(self) -> dict[str, str]:
+        """The recorded statements by id, if there are corrections that might name them."""
+        topic = full_name("statements", self.selection.namespace)
+        if "correction" not in self.selection.talk.values() or topic not in self._bag.topics:
+            return {}
+        answers = (answer for _, _, answer in self._bag.messages([topic]))
+        return {each.id: each.text for answer in answers for each in answer.statements}
 
     def _counted(self, progress: Progress) -> Iterator[Recorded]:
         total = max(1, self._bag.count(self.selection.topics))

@@ -61,7 +61,8 @@ class ChatNode(SuiteNode):
     def _on_utterance(self, utterance: Utterance) -> None:
         if utterance.flaw:
             self.health.complain(utterance.flaw)
-        self._enqueue(utterance, partial(self._dialogue.hear, utterance.text, utterance.speaker))
+        begin = partial(self._dialogue.hear, utterance.text, utterance.speaker, self.now())
+        self._enqueue(utterance, begin)
 
     def _on_correction(self, correction: msg.Correction) -> None:
         meant, speaker = correction.meant, correction.speaker

@@ -13,7 +13,7 @@ from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticStatus, KeyValue
 from rclpy.node import Node
-from rclpy.qos import QoSCompatibility, qos_check_compatible
+from rclpy.qos import HistoryPolicy, QoSCompatibility, qos_check_compatible
 
 from grounding_nodes.errors import GroundingError
 
@@ -77,6 +77,11 @@ class Health:
             if reason not in self._skipped and len(self._skipped) < MAX_REASONS:
                 self._node.get_logger().error(traceback.format_exc())
             self.complain(reason)
+
+    def last_talk(self) -> float:
+        """When, on the monotonic clock, an input that must lose nothing was last heard."""
+        talk = (each for each in self.inputs if each.qos.history == HistoryPolicy.KEEP_ALL)
+        return max((each.last_heard for each in talk), default=0.0)
 
     def status(self) -> DiagnosticStatus:
         troubles = [trouble for each in self.inputs if (trouble := self._trouble_with(each))]

@@ -7,6 +7,7 @@ import select
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 AnyNode = TypeVar("AnyNode", bound="SuiteNode")
 
 _ENDING = (signal.SIGINT, signal.SIGTERM)
+_QUIET, _DRAIN = 0.2, 3.0
+"""An ending node goes on until talk has paused for the first, or the second has passed. `ros2
+launch` allows it 5 s."""
 
 
 @contextmanager
@@ -68,6 +72,11 @@ def spinning(node: AnyNode) -> Iterator[AnyNode]:
         while not stopping.is_set():
             with node.health.surviving():
                 executor.spin_once()
+        # What has been said already must not be lost with the node.
+        began = time.monotonic()
+        while time.monotonic() < min(max(began, node.health.last_talk()) + _QUIET, began + _DRAIN):
+            with node.health.surviving():
+                executor.spin_once(timeout_sec=_QUIET / 2)
 
     thread = threading.Thread(target=spin, daemon=True)
     thread.start()

@@ -8,6 +8,7 @@ from functools import partial
 
 from grounding_nodes.ros import qos
 from grounding_nodes.ros.node import SuiteNode, type_name
+from grounding_nodes.storage.bag_types import known_type
 from grounding_nodes.storage.bag_writer import BagWriter
 
 
@@ -32,6 +33,7 @@ class Recorder(SuiteNode):
     def _record(self, topic: str, reliably: bool, message_class: type) -> None:
         name = self.resolve_topic_name(topic).removeprefix(self._prefix)
         message_type = type_name(message_class)
+        known_type(message_type)  # slow at first, which would delay the first messages' times
 
         def write(serialized: bytes) -> None:
             self._bag.write(name, message_type, self.get_clock().now().nanoseconds, serialized)

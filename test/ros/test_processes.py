@@ -6,10 +6,14 @@ import time
 
 import psutil
 import pytest
+from grounding import msg
 
 from grounding_nodes.cli.arguments import NODES
+from grounding_nodes.cli.supervisor import Supervisor
+from grounding_nodes.ros import qos
+from grounding_nodes.ros.process import spinning
 from grounding_nodes.sim import SENSORS_FILE, WORLD_FILE
-from test.ros.bench import PATIENCE, until
+from test.ros.bench import PATIENCE, Probe, until
 from test.toys import COMMAND, grounded, grounding, records
 
 
@@ -116,10 +120,6 @@ def test_its_recording_adds_nothing_to_the_state_that_heard_it_live(demo):
 
 
 def test_its_recording_played_twice_counts_once(demo, ros, tmp_path):
-    from grounding_nodes.cli.supervisor import Supervisor
-    from grounding_nodes.ros.process import spinning
-    from test.ros.bench import Probe
-
     settings = {"state": tmp_path, "use_sim_time": True}
     with spinning(Probe("/")) as probe, Supervisor({"grounding_node": settings}):
         until(lambda: probe.lexicon is not None)
@@ -128,3 +128,22 @@ def test_its_recording_played_twice_counts_once(demo, ros, tmp_path):
             grounding("replay", demo[0] / "bag", *play)
         probe.learned(201)
     assert max(records("learn", demo[0] / "bag", "--state", tmp_path)[0].values()) == 201
+
+
+def test_a_recorded_correction_withdraws_the_same_statement_in_replay(probe, tmp_path):
+    bag, namespace = tmp_path / "bag", probe.get_namespace()
+    arguments = ["--world", WORLD_FILE, "--namespace", namespace, "--record", bag]
+    corrections = probe.advertise(msg.Correction, "correction", qos.talk())
+    with subprocess.Popen([*COMMAND, "up", *arguments]) as up:
+        try:
+            probe.meet("grounding_node", "chat_node")
+            until(lambda: probe.plain.get_subscription_count() == 3)
+            until(lambda: probe.count_subscribers("statements") == 2)
+            [wrong] = probe.ask("someone is by the desk").statements
+            probe.ask("nobody is in the kitchen")
+            corrections.publish(msg.Correction(statement_id=wrong.id))
+            assert list(probe.answer().withdrawn) == [wrong.id]
+        finally:
+            up.terminate()
+    first, _, correction = records("replay", bag, "--world", WORLD_FILE)
+    assert correction["withdrawn"] == [first["statements"][0]["id"]]
