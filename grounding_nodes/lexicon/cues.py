@@ -31,7 +31,8 @@ LINKS = _cues("of to from")
 """A side followed by a link is a relation too: "left of the fern"."""
 
 RESUMPTIONS = _cues(
-    "but is its are looks rather instead aber sondern ist sind maar mais est pero sino es ma è mas é"
+    "but is its are looks rather instead"
+    " aber sondern ist sind maar mais est pero sino es ma è mas é"
 )
 """After one of these the speaker is back at the referent: "the one near the fern is red"."""
 

@@ -20,11 +20,13 @@ from grounding_nodes.lexicon.sample import Readings, Sample
 _LASTING = 0.06  # the most of a group's variance that may lie within objects
 _SAME = 0.35  # standard deviations an axis, within which two values count as one
 _MOST = 256  # objects; with more, the test among episodes is good enough
-_CLUMPS = 40
-_ROWS = 20_000
+_CLUMPS = 40  # more than the few objects looked for, so that none share a clump
+_ROWS = 20_000  # that are worked on at a time
 _SHUFFLES = 1_000
 _FEW_LOOKS = 3  # an object attended to this often counts half as much as a familiar one
 _MOST_OF = 0.75
+
+# Levels of the test among objects. The first needs about four objects; the others allow fewer.
 _BEYOND_DOUBT = 0.003
 _TELLING = 0.02
 _PLAUSIBLE = 0.06  # the three largest of eight objects come together by chance about this often
@@ -35,10 +37,14 @@ class Standing:
     """How the objects that a word is heard of stand in the lasting groups."""
 
     objects: int
+    lasting: frozenset[str]
     proven: frozenset[str]
     """Groups in which they are too alike for chance."""
     plausible: tuple[str, ...]
     """Groups in which they are alike, and unlike the objects that the word is not heard of."""
+
+    def is_tied(self, group: str) -> bool:
+        return group in self.plausible and len(self.plausible) > 1 and not self.proven
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +89,6 @@ class Individuals:
                 return cls(sample, labels, lasting)
         return None
 
-    def lasts(self, group: str) -> bool:
-        return group in self._distances
-
     def standing(self, word: int, merits: Mapping[str, float]) -> Standing:
         """`merits` has the information of each group that the word depends on."""
         uses, exposure = self._uses(word), self._exposure
@@ -109,7 +112,7 @@ class Individuals:
             if (chances[group] <= _PLAUSIBLE or by_elimination) and not outdone:
                 plausible.append(group)
         proven = frozenset(group for group, chance in chances.items() if chance <= _BEYOND_DOUBT)
-        return Standing(int(own.sum()), proven, tuple(plausible))
+        return Standing(int(own.sum()), frozenset(chances), proven, tuple(plausible))
 
     def _uses(self, word: int) -> Floats:
         """How often a word was meant of each object, by expectation-maximisation."""

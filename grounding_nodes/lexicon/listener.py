@@ -9,6 +9,7 @@ import numpy as np
 
 from grounding_nodes.lexicon.arrays import Floats
 from grounding_nodes.lexicon.contrast import Contrast
+from grounding_nodes.lexicon.kernels import heights
 from grounding_nodes.lexicon.literal import Sight
 from grounding_nodes.lexicon.phrase import Term
 from grounding_nodes.lexicon.space import Space
@@ -75,5 +76,6 @@ def novelty(uses: int) -> float:
 
 
 def softmax(scores: Floats) -> Floats:
-    odds = np.exp(np.maximum(scores - scores.max(axis=-1, keepdims=True), -30))
-    return odds / odds.sum(axis=-1, keepdims=True)
+    odds = heights(scores - np.maximum.reduce(scores, axis=-1, keepdims=True))
+    odds /= np.add.reduce(odds, axis=-1, keepdims=True)
+    return odds

@@ -24,7 +24,7 @@ from grounding_nodes.lexicon.phrase import Meanings, Term, read_phrase
 from grounding_nodes.lexicon.space import Space
 from grounding_nodes.lexicon.table import Row, Table, times
 
-_FORMAT = b"grounding lexicon 7\n"
+_FORMAT = b"grounding lexicon 8\n"
 _CLEAR_WINNER = 0.9  # the probability from which one of several fitting objects is chosen
 _GOOD_DESCRIPTION = 0.8  # the probability from which another word is not worth its length
 _LONGEST_DESCRIPTION, _DESCRIBING_WORDS = 3, 7  # at most 63 phrases are tried

@@ -41,7 +41,7 @@ class Dependence:
 
     @property
     def rate(self) -> float:
-        return float(self.test.attended.rates[self.word])
+        return float(self.trial.density.attended.rates[self.word])
 
     @property
     def share(self) -> float:
@@ -68,7 +68,7 @@ class Dependence:
     def remainder(self, expected: Floats) -> tuple[float, float]:
         """The strength and p-value left over beyond a hear-W (kernels,) that a rival expects."""
         trial, place = self.test.trials[self.word]
-        information = trial.density.information(self.test.attended.heard[self.word], expected)
+        information = trial.density.information(trial.density.attended.heard[self.word], expected)
         among = np.array([place])
         return trial.strengths(information, among)[0], trial.p_values(information, among)[1][0]
 

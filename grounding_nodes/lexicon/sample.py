@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from grounding_nodes.lexicon import words
+from grounding_nodes.lexicon import leads, words
 from grounding_nodes.lexicon.arrays import Floats, Integers
 from grounding_nodes.lexicon.evidence import Layout, Snapshot
 from grounding_nodes.lexicon.space import Placed, Space
@@ -30,6 +31,8 @@ class Readings:
     rows: Integers
     points: Floats
     """(rows, axes)"""
+    leads: Sequence[int]
+    """The words that gave the space its last axes, one each. See `leads`."""
 
     def at(self, rows: Integers) -> Placed:
         """The points (..., axes) of some rows, and which have the group; None when all do."""
@@ -102,13 +105,34 @@ class Sample:
         some = np.random.default_rng(0).permutation(len(blocks))
         some = some[: max(1, len(blocks) * wanted // len(rows))]
         space = Space.of(np.concatenate([blocks[index] for index in some]), periods)
+        space, led = self._with_leads(space, episodes, blocks)
         points, present = [], []
         for start in range(0, len(blocks), _CHUNK):
             placed, has_group = space.locate(np.concatenate(blocks[start : start + _CHUNK]))
             present.append(np.ones(len(placed), dtype=bool) if has_group is None else has_group)
             points.append(placed[present[-1]])
         rows = rows[np.concatenate(present)]
-        return Readings(name, space, rows, np.concatenate(points)) if len(rows) else None
+        return Readings(name, space, rows, np.concatenate(points), led) if len(rows) else None
+
+    def _with_leads(
+        self, space: Space, episodes: list[int], blocks: list[Floats]
+    ) -> tuple[Space, list[int]]:
+        whole = replace(space, components=None)
+        if whole.axes < leads.LEAST_AXES:
+            return space, []
+        scouts = np.flatnonzero(leads.is_scouting(np.array(episodes)))[
+            -_SPACE_VALUES // whole.axes :
+        ]
+        if not len(scouts):
+            return space, []
+        observations = self.snapshot.observations
+        points = [observations[episodes[i]].attention @ whole.place(blocks[i]) for i in scouts]
+        single = np.flatnonzero(self.single)
+        led, ways = leads.find(self.heard[single][:, np.array(episodes)[scouts]], np.array(points))
+        if not len(led):
+            return space, []
+        own = np.eye(whole.axes, dtype=np.float32) if space.components is None else space.components
+        return replace(space, components=np.hstack([own, ways.T])), single[led].tolist()
 
 
 def group_columns(layout: Layout, name: str, width: int) -> slice | None:

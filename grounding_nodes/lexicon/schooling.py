@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,10 +10,11 @@ from scipy import sparse
 
 from grounding_nodes.lexicon.arrays import Floats, Integers
 from grounding_nodes.lexicon.attribution import attribute
+from grounding_nodes.lexicon.calibration import calibrate
 from grounding_nodes.lexicon.contrast import Contrast
 from grounding_nodes.lexicon.descent import HIDDEN_UNITS, Exercises, train
 from grounding_nodes.lexicon.kernels import Kernels
-from grounding_nodes.lexicon.listener import Listener, novelty, softmax
+from grounding_nodes.lexicon.listener import Listener, novelty
 from grounding_nodes.lexicon.literal import Sight, interpret
 from grounding_nodes.lexicon.phrase import Meanings, Term, read_phrase
 from grounding_nodes.lexicon.sample import Readings, Sample
@@ -26,10 +26,7 @@ _BROADENING = 2.0  # a discriminative model sharpens its own boundaries
 _MOST_EPISODES = 20_000
 _FEATURE_VALUES, _EMBEDDING_VALUES = 12_000_000, 2_000_000  # 48 MB and 8 MB
 _LEAST_OBJECTS = 8  # that are kept of each scene when memory is short
-_FOLDS, _HELD_OUT = 5, 1_000  # enough episodes to fit two numbers
 _NO_OBJECT = -1e4
-_USUAL_WEIGHTS = np.array([1.0, 0.5])  # of the network, and of the meanings
-_WEIGHT_PRECISIONS = np.array([10.0, 40.0])  # meanings have seen the held-out episodes: hold theirs
 
 
 def fit_listener(sample: Sample, meanings: Meanings) -> Listener | None:
@@ -38,7 +35,7 @@ def fit_listener(sample: Sample, meanings: Meanings) -> Listener | None:
     terms = {tokens: read_phrase(tokens, meanings, counts).terms for tokens in set(sample.tokens)}
     pointed = sample.pointed
     telling = pointed | np.array([bool(terms[tokens]) for tokens in sample.tokens])
-    episodes = np.flatnonzero(telling & (sample.sizes > 1))
+    episodes: Integers = np.flatnonzero(telling & (sample.sizes > 1))
     if len(episodes) < _LEAST_EPISODES or not sample.groups:
         return None
     contrast = Contrast.of([_broad_kernels(group, len(episodes)) for group in sample.groups])
@@ -49,13 +46,15 @@ def fit_listener(sample: Sample, meanings: Meanings) -> Listener | None:
 
     features, rows = _object_features(sample, contrast, episodes, objects)
     vocabulary, phrases = _phrase_features(sample, episodes, features.shape[2])
-    literal = _Literal(sample, meanings, episodes, rows, said, practice)
     padding = np.where(rows < 0, _NO_OBJECT, 0).astype(np.float32)
     targets = attribute(sample, episodes, meanings)[rows] * (rows >= 0)
     targets /= targets.sum(axis=1, keepdims=True)
     exercises = Exercises(phrases, features, padding, targets, contrast.feature_groups)
 
-    temperature, literal_weight = _calibrate(exercises, literal, pointed[episodes])
+    def literal(place: int) -> Floats:
+        return _literal_scores(sample, meanings, said[place], rows[place], practice)
+
+    temperature, literal_weight = calibrate(exercises, np.flatnonzero(pointed[episodes]), literal)
     network = train(exercises, np.arange(len(episodes)))
     network = replace(network, embeddings=network.embeddings * np.float32(temperature))
     spaces = {group.name: group.space for group in sample.groups}
@@ -105,7 +104,8 @@ def _phrase_features(
     numbers = {ALWAYS: 0}
     distinct: dict[tuple[str, ...], int] = {}
     order = [distinct.setdefault(sample.tokens[episode], len(distinct)) for episode in episodes]
-    columns, weights, starts = [], [], [0]
+    weights: list[float] = []
+    columns, starts = [], [0]
     for tokens in distinct:
         features = wording(tokens)
         columns += [numbers.setdefault(feature, len(numbers)) for feature in features]
@@ -119,53 +119,14 @@ def _phrase_features(
     return {names[number]: row for row, number in enumerate(kept)}, phrases[:, kept]
 
 
-class _Literal:
-    """What the meanings alone make of the exercises."""
-
-    def __init__(
-        self,
-        sample: Sample,
-        meanings: Meanings,
-        episodes: Integers,
-        rows: Integers,
-        said: Sequence[list[Term]],
-        practice: Counter[str],
-    ) -> None:
-        self._groups = {group.name: group for group in sample.groups}
-        self._meanings, self._rows, self._said, self._practice = meanings, rows, said, practice
-
-    def scores(self, places: Integers) -> Floats:
-        """(2, places, objects): the log-likelihood of novel terms, and of practised ones."""
-        scores = np.zeros((2, len(places), self._rows.shape[1]), dtype=np.float32)
-        for index, place in enumerate(places):
-            if terms := self._said[place]:
-                rows = self._rows[place][self._rows[place] >= 0]
-                sight = Sight(len(rows), lambda group, _, rows=rows: self._groups[group].at(rows))
-                likelihoods, _ = interpret(terms, self._meanings, sight)
-                novel = np.array([novelty(self._practice[term.key] - 1) for term in terms])
-                scores[:, index, : len(rows)] = np.stack([novel, 1 - novel]) @ likelihoods
-        return scores
-
-
-def _calibrate(exercises: Exercises, literal: _Literal, pointed: np.ndarray) -> tuple[float, float]:
-    """The weights of network and meanings that best predict episodes left out of training."""
-    every = np.arange(len(pointed))
-    if pointed.sum() < _LEAST_EPISODES:
-        return tuple(_USUAL_WEIGHTS.tolist())
-    folds = np.array_split(np.flatnonzero(pointed), max(_FOLDS, pointed.sum() // (2 * _HELD_OUT)))
-    folds = folds[-(1 + _HELD_OUT // len(folds[0])) :]
-    network = np.concatenate(
-        [exercises.scores(train(exercises, np.setdiff1d(every, fold)), fold) for fold in folds]
-    )
-    held = np.concatenate(folds)
-    novel, practised = literal.scores(held)
-    parts = np.stack([network, practised], axis=2).astype(np.float64)
-    weights = _USUAL_WEIGHTS.copy()
-    for _ in range(8):  # Newton's method
-        chances = softmax(parts @ weights + novel + exercises.padding[held])
-        offsets = parts - np.einsum("eo,eow->ew", chances, parts)[:, None]
-        gradient = np.einsum("eo,eow->w", exercises.targets[held], offsets)
-        gradient -= _WEIGHT_PRECISIONS * (weights - _USUAL_WEIGHTS)
-        hessian = np.einsum("eo,eow,eov->wv", chances, offsets, offsets)
-        weights += np.linalg.solve(hessian + np.diag(_WEIGHT_PRECISIONS), gradient).clip(-0.3, 0.3)
-    return max(float(weights[0]), 0.0), float(weights[1].clip(0, 1))
+def _literal_scores(
+    sample: Sample, meanings: Meanings, terms: list[Term], rows: Integers, practice: Counter[str]
+) -> Floats:
+    """(2, objects): the log-likelihood of an episode's novel terms, and of its practised ones."""
+    groups = {group.name: group for group in sample.groups}
+    real = rows[rows >= 0]
+    sight = Sight(len(real), lambda group, _: groups[group].at(real))
+    novel = np.array([novelty(practice[term.key] - 1) for term in terms])
+    scores = np.zeros((2, len(rows)))
+    scores[:, : len(real)] = np.stack([novel, 1 - novel]) @ interpret(terms, meanings, sight)[0]
+    return scores

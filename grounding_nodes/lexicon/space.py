@@ -72,7 +72,7 @@ class Space:
         present = None
         if not np.abs(points).max(initial=0) <= _FARTHEST:  # also when there is a NaN
             points = np.fmax(np.minimum(points, _FARTHEST), -_FARTHEST) * ~np.isnan(points)
-            present = ~np.isnan(values).all(axis=1)
+            present = np.logical_or.reduce(~np.isnan(values), axis=1)
         points = points.astype(np.float32, copy=False)
         return points if self.components is None else points @ self.components, present
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from grounding_nodes.lexicon import rivals
+from grounding_nodes.lexicon.arrays import Floats, Mask
 from grounding_nodes.lexicon.individuals import Individuals, Standing
 from grounding_nodes.lexicon.meaning import Meaning
 from grounding_nodes.lexicon.randomization import discovery_level
@@ -19,9 +20,9 @@ from grounding_nodes.lexicon.significance import LEAST_STRENGTH, GroupTest
 from grounding_nodes.lexicon.table import LEAST_USES, Row, times
 
 FALSE_DISCOVERY_RATE = 0.01
-"""A fifth of the customary rate, as a live node looks again each time the evidence grows."""
 
-_GENERAL = 1.5
+_LAXEST_LEVEL = 1e-3  # words that always come together share one stroke of luck, yet count as many
+_GENERAL = 1.5  # how much more information a group needs to beat one that would generalise
 _LESSON_SHARE = 0.6  # a burst of idle talk does not start and stop this exactly with the pointing
 
 
@@ -39,13 +40,13 @@ class Verdicts:
         self._sample = sample
         self.tests = [GroupTest(sample, readings) for readings in sample.groups]
         single = sample.single
-        self._level = self._discovery_level(test.p_value[single] for test in self.tests)
-        self._usable_level = self._discovery_level(test.p_shuffled[single] for test in self.tests)
+        self._level = _level([(test.p_value * test.looks)[single] for test in self.tests])
+        self._usable_level = _level([(test.p_shuffled * test.looks)[single] for test in self.tests])
         self._found: defaultdict[int, dict[str, tuple[Dependence, Verdict]]] = defaultdict(dict)
-        self._judge(test_words=lambda test: self._dependent(test, single))
         self._companions: set[tuple[int, str]] = set()
+        self._judge({test: self._dependent(test, single) for test in self.tests})
         self._strike_companions()
-        self._judge(test_words=lambda test: self._names(test, self._dependent(test, ~single)))
+        self._judge({test: self._names(test) for test in self.tests})
 
     def rows(self) -> dict[str, tuple[Row, ...]]:
         rows = {}
@@ -67,22 +68,18 @@ class Verdicts:
                 meanings[word] = grounded or usable
         return meanings
 
-    @staticmethod
-    def _discovery_level(p_values: Iterable[np.ndarray]) -> float:
-        return discovery_level(np.concatenate([np.ones(0), *p_values]), FALSE_DISCOVERY_RATE)
-
     @cached_property
     def _individuals(self) -> Individuals | None:
         return Individuals.find(self._sample)
 
-    def _dependent(self, test: GroupTest, among: np.ndarray) -> list[int]:
-        passing = (test.p_shuffled <= self._usable_level) & (test.strength >= LEAST_STRENGTH)
-        return np.flatnonzero(passing & among).tolist()
+    def _dependent(self, test: GroupTest, among: Mask) -> list[int]:
+        significant = test.p_shuffled * test.looks <= self._usable_level
+        return np.flatnonzero(among & significant & (test.strength >= LEAST_STRENGTH)).tolist()
 
-    def _judge(self, test_words) -> None:
+    def _judge(self, dependent: Mapping[GroupTest, list[int]]) -> None:
         by_word: defaultdict[int, list[Dependence]] = defaultdict(list)
-        for test in self.tests:
-            for dependence in rivals.dependences(test, test_words(test)):
+        for test, words in dependent.items():
+            for dependence in rivals.dependences(test, words):
                 by_word[dependence.word].append(dependence)
         for word, dependences in by_word.items():
             self._judge_word(word, dependences)
@@ -91,42 +88,36 @@ class Verdicts:
         """Take the groups from the strongest down, testing each given those before it."""
         merits = {dependence.group: dependence.merit for dependence in dependences}
         standing = self._individuals.standing(word, merits) if self._individuals else None
-        if len(dependences) > 1:
-            dependences.sort(key=lambda dependence: -self._merit(dependence, standing))
+        general = (*standing.proven, *standing.plausible) if standing else ()
+        dependences.sort(key=lambda d: -merits[d.group] * (_GENERAL if d.group in general else 1))
         stronger: list[Dependence] = []
         for dependence in dependences:
-            verdict = self._doubt(dependence, standing) or self._credit(dependence)
-            if stronger and not rivals.survives_groups(
+            verdict = self._few_objects(dependence.group, standing) or self._verdict(dependence)
+            if not stronger or rivals.survives_groups(
                 self._sample, dependence, stronger, self._level
             ):
-                tied = standing and not standing.proven and dependence.group in standing.plausible
-                if not (tied and verdict.usable and not verdict.grounded):
-                    verdict = Verdict(f"explained by {_listed([d.group for d in stronger], 'and')}")
-            else:
                 stronger.append(dependence)
+            elif not (standing and standing.is_tied(dependence.group)):
+                verdict = Verdict(f"explained by {_listed([d.group for d in stronger], 'and')}")
             self._found[word][dependence.group] = dependence, verdict
 
-    def _merit(self, dependence: Dependence, standing: Standing | None) -> float:
-        """Of two groups that predict a word about as well, prefer one that would generalise."""
-        general = standing and dependence.group in (*standing.proven, *standing.plausible)
-        return dependence.merit * (_GENERAL if general else 1)
-
-    def _doubt(self, dependence: Dependence, standing: Standing | None) -> Verdict | None:
-        group = dependence.group
-        if standing and self._individuals and self._individuals.lasts(group):
-            objects = "one object" if standing.objects == 1 else f"{standing.objects} objects"
-            if group in standing.proven:
-                pass
-            elif group not in standing.plausible:
-                return Verdict(f"heard of {objects} that {group} does not set apart", usable=True)
-            elif len(standing.plausible) > 1:
-                groups = _listed(standing.plausible, "or")
-                return Verdict(f"heard of only {objects}: it could be {groups}", usable=True)
-        if dependence.test.p_value[dependence.word] > self._level and not self._is_lesson(
-            dependence
-        ):
-            return Verdict(f"heard in too few separate spells to rule out drift", usable=True)
+    def _few_objects(self, group: str, standing: Standing | None) -> Verdict | None:
+        if not standing or group not in standing.lasting or group in standing.proven:
+            return None
+        objects = "one object" if standing.objects == 1 else f"{standing.objects} objects"
+        if group not in standing.plausible:
+            return Verdict(f"heard of {objects} that {group} does not set apart", usable=True)
+        if standing.is_tied(group):
+            groups = _listed(standing.plausible, "or")
+            return Verdict(f"heard of only {objects}: it could be {groups}", usable=True)
         return None
+
+    def _verdict(self, dependence: Dependence) -> Verdict:
+        test, word = dependence.test, dependence.word
+        if test.p_value[word] * test.looks[word] > self._level and not self._is_lesson(dependence):
+            return Verdict("heard in too few separate spells to rule out drift", usable=True)
+        bits = dependence.strength / np.log(2)
+        return Verdict(f"each use tells {bits:.2f} bits about {dependence.group}", True, True)
 
     def _is_lesson(self, dependence: Dependence) -> bool:
         """Whether the word came and went with the pointing, while the scene stayed the same."""
@@ -138,10 +129,6 @@ class Verdicts:
         bystanders = readings.points[heard & (sample.attention[readings.rows] == 0)][:2_000]
         enough = len(bystanders) >= min(sample.uses[dependence.word] / 2, 1_000)
         return enough and dependence.meaning.utter(bystanders).mean() < 0.5
-
-    def _credit(self, dependence: Dependence) -> Verdict:
-        bits = dependence.strength / np.log(2)
-        return Verdict(f"each use tells {bits:.2f} bits about {dependence.group}", True, True)
 
     def _strike_companions(self) -> None:
         for test in self.tests:
@@ -160,11 +147,11 @@ class Verdicts:
                     reason = f"explained by the word {self._sample.words[rival]!r}"
                     self._found[dependence.word][group] = dependence, Verdict(reason)
 
-    def _names(self, test: GroupTest, pairs: list[int]) -> list[int]:
+    def _names(self, test: GroupTest) -> list[int]:
         """The pairs whose words both bear on the group, and that add to each of them."""
         index = {word: index for index, word in enumerate(self._sample.words)}
         names = []
-        for pair in pairs:
+        for pair in self._dependent(test, ~self._sample.single):
             parts = [index[word] for word in self._sample.words[pair].split(" ")]
             trial, place = test.trials[pair]
             chance = trial.shuffled.mean[place] * len(test.attended.episodes)
@@ -205,9 +192,13 @@ class Verdicts:
             return "heard with every pointing, and never without"
         if not test.attended.points.any():
             return f"{test.attended.group} never varies"
-        if test.p_shuffled[word] <= self._usable_level:
+        if test.p_shuffled[word] * test.looks[word] <= self._usable_level:
             return f"depends on {test.attended.group} too weakly to be about it"
         return f"heard {times(uses)}, and no more tied to {test.attended.group} than by chance"
+
+
+def _level(p_values: list[Floats]) -> float:
+    return min(discovery_level(np.ravel(p_values), FALSE_DISCOVERY_RATE), _LAXEST_LEVEL)
 
 
 def _listed(names: Iterable[str], conjunction: str) -> str:
