@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from grounding_nodes.language.phrases import (
     ACTION,
@@ -25,8 +26,8 @@ _PREDICATE = frozenset({LANDMARK, RELATION, ACTION, MODIFIER})
 _LEAD_IN = frozenset({NONE, CERTAINTY, MOOD, POSITIVITY})
 _VERBS = frozenset({"be", "was", "have", "auxiliary"})
 _STATES = frozenset({"empty", "free", "occupied"})
-_LOOK_AHEAD = 8
-"""Tokens. A bound keeps the time linear."""
+_LOOK_AHEAD, _LOOK_BACK = 8, 16
+"""Tokens. Bounds keep the time linear."""
 
 
 @dataclass(slots=True)
@@ -36,39 +37,72 @@ class Clause:
     """Why this is no observation: it is a question, command, wish, condition, past or future."""
 
 
+@dataclass(slots=True)
+class _Open:
+    """What the clause that is being read has so far."""
+
+    start: int
+    mood: bool = False
+    subject: bool = False
+    predicate: bool = False
+    inverted: bool = False
+    """Whether the subject came last: "in the study is Roy"."""
+
+    def add(self, tokens: list[Token], place: int) -> None:
+        token = tokens[place]
+        if token.label == TARGET:
+            self.inverted |= self.predicate and not self.subject and not _has_verb(tokens, place)
+            self.subject = True
+        elif token.label == MOOD:
+            self.mood = True
+        elif token.label in _PREDICATE:
+            self.predicate = True
+        elif is_state(token):
+            self.subject = self.predicate = True
+
+    def ends_before(self, tokens: list[Token], place: int) -> bool:
+        label = tokens[place].label
+        if label == TARGET:
+            return self._is_new_subject(tokens, place)
+        if label == MOOD:
+            return (self.subject or self.predicate) and _opens_clause(tokens, place, self.predicate)
+        if label == LANDMARK:
+            return self.predicate and _is_topic(tokens, place)
+        return label == RELATION and self.inverted and _is_linked(tokens, self.start, place)
+
+    def _is_new_subject(self, tokens: list[Token], place: int) -> bool:
+        if self.subject and self.predicate:
+            is_listed = self.inverted and tokens[place - 1].label != LANDMARK
+            is_listed |= tokens[place - 1].phrase == "is" and tokens[place - 2].label == LANDMARK
+            return not is_listed or _has_own_predicate(tokens, place)
+        if not (self.subject or self.predicate or self.mood) or not _has_own_predicate(
+            tokens, place
+        ):
+            return False
+        before = tokens[max(self.start, place - _LOOK_BACK) : place]
+        parted = _is_linked(tokens, self.start, place)
+        if self.subject:  # "find Roy, he is in the study", but not "Roy, Pris and Zhora are"
+            is_begun = any(_is_verb(token) or token.label == MOOD for token in before)
+            after_order = self.mood and _is_order(before) and "pronoun" in tokens[place].senses
+            return is_begun and (parted or after_order)
+        if self.mood:
+            return _is_order(before) and (parted or _is_complete(tokens, place, self.predicate))
+        return any(map(is_link, before)) and _has_verb(tokens, place)
+
+
 def split_clauses(tokens: list[Token], closing: str) -> list[Clause]:
     clauses = []
-    start = 0
-    subject = predicate = mood = inverted = False
+    opened = _Open(0)
     for place, token in enumerate(tokens):
-        label = token.label
-        if label == NONE:
+        if token.label == NONE or (token.label == TARGET and _is_object(tokens, place)):
             continue
-        if label == TARGET and _is_object(tokens, place):
-            continue
-        if label == TARGET:
-            new = _is_new_subject(tokens, start, place, subject, predicate, mood, inverted)
-        elif label == MOOD:
-            new = (subject or predicate) and _opens_clause(tokens, place, predicate)
-        elif label == LANDMARK:
-            new = predicate and _is_topic(tokens, place)
-        else:
-            new = label == RELATION and inverted and _is_linked(tokens, start, place)
-        if new and (boundary := _boundary(tokens, start, place)) > start:
-            clauses.append(Clause(tokens[start:boundary]))
-            start = boundary
-            subject = predicate = inverted = False
-            mood = any(earlier.label == MOOD for earlier in tokens[start:place])
-        if label == TARGET:
-            inverted = inverted or (predicate and not subject and not _has_verb(tokens, place))
-            subject = True
-        elif label == MOOD:
-            mood = True
-        elif label in _PREDICATE:
-            predicate = True
-        elif is_state(token):
-            subject = predicate = True
-    clauses.append(Clause(tokens[start:]))
+        if opened.ends_before(tokens, place):
+            boundary = _boundary(tokens, opened.start, place)
+            if boundary > opened.start:
+                clauses.append(Clause(tokens[opened.start : boundary]))
+                opened = _Open(boundary, any(t.label == MOOD for t in tokens[boundary:place]))
+        opened.add(tokens, place)
+    clauses.append(Clause(tokens[opened.start :]))
     _set_moods(clauses, closing)
     return clauses
 
@@ -93,35 +127,11 @@ def _is_object(tokens: list[Token], place: int) -> bool:
     )
 
 
-def _is_new_subject(
-    tokens: list[Token],
-    start: int,
-    place: int,
-    subject: bool,
-    predicate: bool,
-    mood: bool,
-    inverted: bool,
-) -> bool:
-    before = tokens[place - 1]
-    if subject and predicate:
-        is_listed = inverted and before.label != LANDMARK and not _has_own_predicate(tokens, place)
-        return not is_listed
-    if not (subject or predicate or mood) or not _has_own_predicate(tokens, place):
-        return False
-    parted = _is_linked(tokens, start, place)
-    if subject:  # "find Roy, he is in the study", but not "Roy, Pris and Zhora are"
-        return any(_is_verb(token) or token.label == MOOD for token in tokens[start:place]) and (
-            parted or (mood and _is_order(tokens[start:place]) and _has_verb(tokens, place))
-        )
-    if mood:
-        return _is_order(tokens[start:place]) and (parted or _is_complete(tokens, place, predicate))
-    return any(map(is_link, tokens[start:place])) and _has_verb(tokens, place)
-
-
 def _is_complete(tokens: list[Token], place: int, predicate: bool) -> bool:
     """Whether an order ends without a comma: "go left Roy is …", but not "confirm Roy is …"."""
     takes_no_clause = tokens[place - 1].phrase.endswith(("left", "right", "around", "back", "on"))
-    return (predicate or takes_no_clause) and _has_verb(tokens, place)
+    is_there = place > 1 and tokens[place - 2].phrase == "there"
+    return (predicate or takes_no_clause) and (is_there or _has_verb(tokens, place))
 
 
 def _is_order(tokens: list[Token]) -> bool:
@@ -164,7 +174,12 @@ def _follows_relation(tokens: list[Token], place: int) -> bool:
 
 def _has_own_predicate(tokens: list[Token], place: int) -> bool:
     for token in tokens[place + 1 : place + _LOOK_AHEAD]:
-        if token.label in _PREDICATE or _is_verb(token) or is_state(token):
+        if (
+            token.label in _PREDICATE
+            or _is_verb(token)
+            or is_state(token)
+            or "there" in token.senses
+        ):
             return True
         if token.label == TARGET or is_link(token):
             continue
@@ -232,7 +247,7 @@ def _set_moods(clauses: list[Clause], closing: str) -> None:
         is_tag = is_tag and any("pronoun" in t.senses for t in clauses[asking[0]].tokens[:3])
         for clause in clauses[asking[0] if asking and not is_tag else 0 :]:
             clause.mood = "question"
-    for before, clause in zip(clauses, clauses[1:], strict=False):
+    for before, clause in pairwise(clauses):
         if before.mood in ("wish", "past", "question") and _continues(clause):
             clause.mood = clause.mood or before.mood
 

@@ -3,22 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 from grounding_nodes.language.corpus_file import Example, read_corpus
 from grounding_nodes.language.grammar import generate
 from grounding_nodes.language.phrases import (
+    ACTION,
+    CERTAINTY,
     DATA,
     LANDMARK,
+    MODIFIER,
+    MOOD,
     NONE,
+    POSITIVITY,
+    RELATION,
+    REPAIR,
     TARGET,
     built_in_phrases,
 )
-from grounding_nodes.language.vocabulary import Sentence, Vocabulary
-from grounding_nodes.language.words import split_words
+from grounding_nodes.language.sentence import Sentence
+from grounding_nodes.language.vocabulary import Vocabulary
+from grounding_nodes.language.words import read_words, split_words
 from grounding_nodes.language.world import Name, World
 
+_KINDS = {
+    RELATION: ("relation", None),
+    ACTION: ("action", None),
+    MODIFIER: ("speed", None),
+    CERTAINTY: ("certainty", "think"),
+    POSITIVITY: ("negation", ""),
+    MOOD: ("command", ""),
+    REPAIR: ("repair", ""),
+}
+"""For a label, the kind of phrase that it teaches, and the value to assume, if one can be."""
 _WRITTEN_REPEATS = 3
 """The written sentences are few beside the generated ones, and closer to how people type."""
 
@@ -53,16 +72,31 @@ def user_corpus(
 ) -> list[Labelled]:
     """These come with no world, so each is read in one that has the names labelled in it."""
     taught = World().with_phrases(phrases)
-    corpus = []
+    corpus: list[Labelled] = []
     for example in examples:
-        world = World(
-            targets=_names(example, TARGET),
-            areas=_names(example, LANDMARK),
-            relations=taught.relations,
-            actions=taught.actions,
-        )
+        world = replace(taught, targets=_names(example, TARGET), areas=_names(example, LANDMARK))
         corpus += _align(example, Vocabulary(world, respell=False))
     return corpus * repeats
+
+
+def new_phrases(example: Example) -> Iterator[tuple[str, str, str]]:
+    """The kind, value and words of what a sentence teaches beyond its labels.
+
+    Unlabelled words in a report have been shown to be harmless, so they become fillers.
+    """
+    text, known = example["text"], built_in_phrases()
+    for start, end, label, value in example["tokens"]:
+        phrase = " ".join(split_words(text[start:end]))
+        if label in _KINDS and (value or phrase not in known):
+            kind, usual = _KINDS[label]
+            if value or usual is not None:
+                yield kind, value or usual or "", phrase
+    labels = {label for _, _, label, _ in example["tokens"]}
+    if TARGET in labels and MOOD not in labels and not labels.isdisjoint((RELATION, ACTION)):
+        for word in read_words(text):
+            is_labelled = any(start <= word.start < end for start, end, _, _ in example["tokens"])
+            if not is_labelled and word.form not in known and word.form.isalpha():
+                yield "filler", "", word.form
 
 
 def _names(example: Example, label: str) -> tuple[Name, ...]:

@@ -8,17 +8,20 @@ from typing import Any
 
 from grounding_nodes import limits
 from grounding_nodes.errors import GroundingError
-from grounding_nodes.language.phrases import ACTION, LABELS, RELATION
+from grounding_nodes.language.phrases import ACTION, CERTAINTY, LABELS, MODIFIER, RELATION
+from grounding_nodes.language.statement import HEADINGS, SPEEDS
 from grounding_nodes.language.words import read_words, split_words
 from grounding_nodes.yaml_file import unknown_key
 
 Example = dict[str, Any]
 """{"version": 1, "text": …, "tokens": [[start, end, label, value], …]}, in characters of the text.
 
-Words outside the listed tokens have the label none. A value says which relation or action is meant.
+Words outside the listed tokens have the label none. A value says what a new phrase means.
 """
 
-CORPUS_BYTES = 5_000_000
+CORPUS_BYTES = 2_000_000
+_VALUES = {CERTAINTY: ("know", "think"), MODIFIER: SPEEDS + HEADINGS}
+"""A relation or an action may have any value, since users can add their own."""
 _TOKEN = re.compile(r"\[([^\[\]]*)\] ?\(([^():]*)(?::([^()]*))?\)")
 
 
@@ -50,7 +53,7 @@ def read_example(line: str) -> Example:
     text, tokens, position = "", [], 0
     for match in _TOKEN.finditer(line):
         text += line[position : match.start()]
-        words, label, value = match[1], match[2].strip().lower(), (match[3] or "").strip()
+        words, label, value = match[1], match[2].strip().lower(), (match[3] or "").strip().lower()
         _check_token(words, label, value)
         tokens.append([len(text), len(text) + len(words), label, value])
         text += words
@@ -64,12 +67,10 @@ def read_example(line: str) -> Example:
 def _check_token(words: str, label: str, value: str) -> None:
     if label not in LABELS:
         raise GroundingError(unknown_key(label, LABELS).replace("key", "label", 1))
-    if value and label not in (RELATION, ACTION):
-        raise GroundingError(
-            f"only a relation or an action takes a value, and {words!r} is neither"
-        )
+    if value and label not in (RELATION, ACTION) and value not in _VALUES.get(label, ()):
+        raise GroundingError(f"a token labelled {label} cannot have the value {value!r}")
     written = read_words(words)
     if not written:
         raise GroundingError(f"a token labelled {label} has no words")
-    if (value or label in (RELATION, ACTION)) and any(word.pause for word in written[1:]):
+    if value and any(word.pause for word in written[1:]):
         raise GroundingError(f"the token {words!r} crosses punctuation")

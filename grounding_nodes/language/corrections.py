@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from grounding_nodes.language.interpreter import Interpreter
 from grounding_nodes.language.lessons import draw_lesson
-from grounding_nodes.language.matching import Context
 from grounding_nodes.language.search import Reading
 from grounding_nodes.language.statement import Lesson, Statement
 
@@ -34,7 +33,7 @@ def work_out(
     interpreter: Interpreter, exchange: Exchange, wrong: list[Statement], meant: str, spoken: bool
 ) -> Correction:
     """`meant` is a whole sentence, or just the part that was wrong, or empty."""
-    context = Context(exchange.reading.context.subjects)
+    context = exchange.reading.context._replace(carries=False)
     reading = interpreter.read(meant, context)
     if reading.findings and not reading.is_whole_report:
         is_whole = len(wrong) == len(exchange.statements) == len(exchange.reading.claims)
@@ -58,7 +57,7 @@ def work_out(
 
 
 def _effective(interpreter: Interpreter, lesson: Lesson) -> Lesson:
-    """The lesson with its phrases if those alone mend the mistake, and else about the whole text."""
+    """The lesson with its phrases if those mend the mistake, and else about the whole text."""
     if not lesson["phrases"]:
         return lesson
     mended = interpreter.with_lesson(lesson).read(lesson["text"]).claims

@@ -138,8 +138,15 @@ class _Writer:
             "ly": word + "ly",
             "ed": word + "ed",
             "unknown": random.choice(
-                (word, word, word, f"{_made_up(random)} {word}", f"{_made_up(random)}ing {word}")
-                + (random.choice(_things()["head"]), f"{word} {random.choice(_things()['head'])}")
+                (
+                    word,
+                    word,
+                    word,
+                    f"{_made_up(random)} {word}",
+                    f"{_made_up(random)}ing {word}",
+                    random.choice(_things()["head"]),
+                    f"{word} {random.choice(_things()['head'])}",
+                )
             ),
         }[what]
 

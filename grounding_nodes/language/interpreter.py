@@ -11,11 +11,11 @@ from typing import Any
 from grounding_nodes import limits
 from grounding_nodes.language import replies
 from grounding_nodes.language.explanation import explain
+from grounding_nodes.language.installed import english
 from grounding_nodes.language.lessons import Lessons
 from grounding_nodes.language.matching import Context, Finding
 from grounding_nodes.language.models import Models, default_models
 from grounding_nodes.language.search import TOKENIZATIONS, Reading, Search
-from grounding_nodes.language.spelling import english
 from grounding_nodes.language.statement import (
     EMPTY,
     NOT_A_TARGET,
@@ -62,8 +62,8 @@ class Interpreter:
     def _build(self) -> None:
         world = self.world.with_phrases(self.lessons.phrases())
         self.search = Search(world, self._models, *self._options)
-        self.wording = Wording(world, self.search.vocabulary)
-        self._suggester = Suggester(world, self.wording, self._understands)
+        self.wording = Wording(world, self.search.vocabulary.phrasebook)
+        self._suggester = Suggester(world, self.search.vocabulary, self.wording, self._understands)
 
     def warm_up(self) -> None:
         """Load now what the first strange word would otherwise wait for."""

@@ -20,7 +20,8 @@ from grounding_nodes.language.phrases import (
     TARGET,
     built_in_phrases,
 )
-from grounding_nodes.language.statement import AMBIGUOUS, ANY, INCOMPLETE, UNKNOWN_ACTION, Lesson
+from grounding_nodes.language.replies import asks_where
+from grounding_nodes.language.statement import AMBIGUOUS, ANY, UNKNOWN_ACTION, Lesson
 from grounding_nodes.language.strays import is_stray
 from grounding_nodes.language.tagger import Token
 from grounding_nodes.language.wording import relation_words
@@ -138,8 +139,7 @@ def _is_plain(finding: Finding) -> bool:
 def _needs_context(finding: Finding) -> bool:
     """Whether the same words could rightly mean something else another time."""
     tokens = finding.clause.tokens
-    is_unfinished = finding.reason == INCOMPLETE and not any(map(is_stray, tokens))
-    return is_unfinished or any("pronoun" in t.senses for t in tokens if t.label != NONE)
+    return asks_where(finding) or any("pronoun" in t.senses for t in tokens if t.label != NONE)
 
 
 def _landmark_words(finding: Finding) -> str:

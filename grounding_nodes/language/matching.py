@@ -51,9 +51,10 @@ class Finding:
 
     @property
     def alternatives(self) -> tuple[str, ...]:
-        if self.reason not in (AMBIGUOUS, UNKNOWN_LANDMARK):
-            return ()
-        return self.subject.alternatives or self.landmark.alternatives
+        """The names to offer, where a choice among them would complete the claim."""
+        if self.subject.reason:
+            return self.subject.alternatives if self.assertion.template else ()
+        return self.landmark.alternatives if self.reason in (AMBIGUOUS, UNKNOWN_LANDMARK) else ()
 
 
 class Context(NamedTuple):
@@ -107,6 +108,7 @@ class Matcher:
         if assertion.landmark:
             is_area = landmark.name in self._areas and landmark.method != "edge"
             leads_to = assertion.verb and is_area and assertion.relation in ("to", "through")
+            leads_to |= bool(assertion.strange) and assertion.relation == "away_from"
             action = action or ("moving" if leads_to or assertion.relation == "toward" else "")
             relation = settle(assertion.relation, action == "moving", is_area)
             if relation == "far":
@@ -131,11 +133,11 @@ class Matcher:
     def _is_sound(
         self, claim: Claim, subject: Subject, assertion: Assertion, landmark: NameMatch
     ) -> bool:
-        if claim.target == ANY and not claim.positive:
-            if subject.particular or (subject.nobody and assertion.negative):
-                return False  # "he is not in the study" does not make the study empty
+        denies_all = claim.target == ANY and not claim.positive
+        if denies_all and (subject.particular or (subject.nobody and assertion.negative)):
+            return False  # "he is not in the study" does not make the study empty
         if landmark.method == "edge":
-            return claim.relation == "near"  # by the kitchen door is near the kitchen
+            return claim.relation in ("near", "outside")  # by the kitchen door is near the kitchen
         if landmark.method == "loose part" and assertion.relation == "at":
             said = assertion.landmark
             return not (isinstance(said, Token) and said.words[0].key.isdigit())  # "at six"
@@ -183,7 +185,7 @@ class Matcher:
             names = [s.target for s in context.subjects if self._is_target(s.target)]
             return NameMatch(names[0], _REFERRED, (), "exact") if len(names) == 1 else NameMatch()
         found = self.landmarks.match(tuple([word.form for word in token.words]))
-        if found.name and any([word.form != word.typed for word in token.words]):
+        if found.name and any(word.form != word.typed for word in token.words):
             method = "spelling" if found.method == "exact" else found.method
             return found._replace(probability=found.probability * _RESPELLED, method=method)
         return found

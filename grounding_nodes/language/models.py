@@ -24,8 +24,8 @@ class Models:
     counts: Counts
     tagger: bytes
     phrases: list[list[str]]
-    """The label, value and words of each relation or action that the user's sentences taught."""
-    fingerprint: str
+    """The kind, value and words of each phrase that the user's sentences taught."""
+    fingerprint: str = ""
     """Of what the models were trained on, so that a stale default can be noticed."""
 
     def to_bytes(self) -> bytes:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -12,11 +11,12 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from grounding_nodes.language.installed import english
 from grounding_nodes.language.phrases import built_in_phrases
-from grounding_nodes.language.spelling import english
+from grounding_nodes.language.spelling import nearest_english
 from grounding_nodes.language.synonyms import Keys, reworded
 from grounding_nodes.language.vectors import embed
-from grounding_nodes.language.words import key_of, split_words
+from grounding_nodes.language.words import each, key_of, split_words
 from grounding_nodes.language.world import Name
 
 MOST_ALTERNATIVES = 5
@@ -30,10 +30,12 @@ _LINKING = frozenset({"the", "of", "and"})
 _NUMBERING = frozenset({"number", "no", "nr"})
 _STREETS = frozenset({"street", "road", "avenue"})
 _CONTRASTS = frozenset(
-    """north south east west northeast northwest southeast southwest left right front back rear side
-    upper lower inner outer top bottom main man woman male female boy girl lady gent entrance exit
-    arrival departure inbound outbound incoming outgoing indoor outdoor upstair downstair loading
-    unloading import export input output port starboard fore aft day night""".split()
+    each("""
+    north south east west northeast northwest southeast southwest left right front back rear
+    side upper lower inner outer top bottom main man woman male female boy girl lady gent
+    entrance exit arrival departure inbound outbound incoming outgoing indoor outdoor upstair
+    downstair loading unloading import export input output port starboard fore aft day night
+    """)
 )
 """Word vectors put opposites close together, and spelling does too: east and west."""
 
@@ -44,7 +46,7 @@ class NameMatch(NamedTuple):
     alternatives: tuple[str, ...] = ()
     """With no name: several that fit, or the one that comes closest."""
     method: str = ""
-    """How the name was found: exact, synonym, part, loose part, edge, spelling or meaning; or ambiguous."""
+    """Exact, synonym, part, loose part, edge, spelling or meaning; or else ambiguous."""
 
 
 class _Spelling(NamedTuple):
@@ -139,6 +141,8 @@ class NameIndex:
         plain = forms
         while plain and _has(plain[0], "adjective") and plain[0] not in self._containing:
             plain = plain[1:]
+        if len(plain) == 3 and _is_optional(plain[1]) and (names := self.exact(plain[::2])):
+            return _one_of(names, 0.92, "part")  # "dining room table"
         for kept in dict.fromkeys((plain, plain[:-1], plain[:-2], plain[1:])):
             extra = " ".join(plain[len(kept) :] if kept == plain[: len(kept)] else plain[:1])
             if not kept or kept == forms or (extra and not _is_optional(extra)):
@@ -177,6 +181,9 @@ class NameIndex:
         keys = set(map(key_of, forms))
         if not self._use_vectors or not self._spellings or any(map(is_code, keys)):
             return NameMatch()
+        forms = tuple(
+            f if f in english() or len(f) > 20 else nearest_english(f) or f for f in forms
+        )
         cosines = self.vectors @ embed(" ".join(forms))
         ranked: dict[str, tuple[float, bool]] = {}
         for place in np.argsort(-cosines)[:3]:
@@ -267,9 +274,9 @@ def _likeness(forms: Keys, spelling: _Spelling) -> tuple[float, bool]:
 
 
 def _shares_piece(first: str, second: str) -> bool:
-    start = os.path.commonprefix([first, second])
-    end = os.path.commonprefix([first[::-1], second[::-1]])
-    return first in second or second in first or max(len(start), len(end)) >= 4
+    return (
+        first in second or second in first or first[:4] == second[:4] or first[-4:] == second[-4:]
+    )
 
 
 def _stem(word: str) -> str:

@@ -9,8 +9,8 @@ from grounding_nodes.language.matching import Context, Finding
 from grounding_nodes.language.names import NameIndex, NameMatch
 from grounding_nodes.language.replies import asks_where
 from grounding_nodes.language.search import Reading
+from grounding_nodes.language.sentence import Word
 from grounding_nodes.language.subjects import Subject
-from grounding_nodes.language.vocabulary import Word
 from grounding_nodes.language.words import QUESTION, keys_of
 
 _LONGEST_ANSWER = 8

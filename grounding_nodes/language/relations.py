@@ -14,12 +14,13 @@ _MOVING = {
     **dict.fromkeys(("", "to", "closer"), "toward"),
     **dict.fromkeys(("from", "off", "leaving"), "away_from"),
     "through": "at",
+    "over": "at",
     "object": "at",
     "past": "near",
 }
 _AT_REST = {
     **dict.fromkeys(("past", "around", "off", "toward", "closer"), "near"),
-    **dict.fromkeys(("to", "from"), "unknown"),
+    **dict.fromkeys(("to", "from", "over"), "unknown"),
     "": "at",
     "through": "at",
     "object": "at",
@@ -36,7 +37,7 @@ _SIDES = {
     **{heading: f"{heading}_of" for heading in HEADINGS},
     **{"left": "left_of", "right": "right_of", "back": "back", "rear": "back"},
 }
-_OPENINGS = {"in": "at", "at": "at", "on": "at", "by": "near", "near": "near"}
+_OPENINGS = {"in": "at", "at": "at", "on": "at", "by": "near", "near": "near", "to": "near"}
 _PIECED_TOGETHER = 0.85
 
 
@@ -50,7 +51,7 @@ def relation_of(token: Token) -> tuple[str, float]:
     if not opening or words[-1].form != "of" or any(w.form == "opposite" for w in words):
         return "unknown", 1.0
     sides = [_SIDES[word.key] for word in words if word.key in _SIDES]  # "at the far left end of"
-    return sides[0] if len(sides) == 1 and words[0].form != "in" else opening, _PIECED_TOGETHER
+    return sides[-1] if sides and words[0].form != "in" else opening, _PIECED_TOGETHER
 
 
 def settle(relation: str, moving: bool, is_area: bool) -> str:

@@ -16,20 +16,22 @@ from grounding_nodes.language.phrases import (
     TARGET,
     built_in_phrases,
 )
+from grounding_nodes.language.sentence import Word
 from grounding_nodes.language.tagger import Token
-from grounding_nodes.language.vocabulary import Vocabulary, Word
+from grounding_nodes.language.vocabulary import Vocabulary
 from grounding_nodes.language.words import split_words
 
 _APOLOGIES = frozenset(
     {"sorry", "actually", "rather", "pardon", "my bad", "wait", "hang on", "err"}
 )
 """These take nothing back by themselves, as "no, wait" does, and may open a fresh report."""
+_HESITATIONS = frozenset({"uh", "uhh", "um", "umm", "uhm", "er", "erm"})
 _LONGEST_OPENING = 16
 """Characters that are sure to hold the first word of a repair."""
 
 
 def apply_repairs(tokens: list[Token]) -> list[Token]:
-    markers = [place for place, token in enumerate(tokens) if token.label == REPAIR]
+    markers = [place for place in range(len(tokens)) if _is_marker(tokens, place)]
     if not markers:
         return tokens
     kept = tokens[: markers[0]]
@@ -46,16 +48,27 @@ def drop_sources(tokens: list[Token]) -> list[Token]:
     """Leave out who is quoted, in "Pris says that …" and "according to Pris". The hedge stays."""
     kept: list[Token] = []
     skipping = False
-    for token in tokens:
+    for token, after in zip(tokens, [*tokens[1:], None], strict=False):
         if skipping and token.label != CERTAINTY:
             skipping = False
             continue
         if token.senses.get("certainty") == "hearsay" and token.label == CERTAINTY:
             skipping = token.phrase == "according to"
-            if kept and not skipping and (kept[-1].label in (TARGET, NONE) or kept[-1].pause):
+            is_of_self = after and "pronoun" in after.senses  # "Roy says he is"
+            if kept and not (skipping or is_of_self) and kept[-1].label in (TARGET, NONE):
                 token = replace(token, pause=kept.pop().pause)
         kept.append(token)
     return kept
+
+
+def _is_marker(tokens: list[Token], place: int) -> bool:
+    """A hesitation between two of a kind mends too: "Roy, uh, Pris is by the desk"."""
+    if tokens[place].label == REPAIR:
+        return True
+    if tokens[place].phrase not in _HESITATIONS or not 0 < place < len(tokens) - 1:
+        return False
+    label = tokens[place - 1].label
+    return label in (TARGET, LANDMARK) and label == tokens[place + 1].label
 
 
 def _mend(said: list[Token], mending: list[Token]) -> list[Token]:
@@ -63,11 +76,13 @@ def _mend(said: list[Token], mending: list[Token]) -> list[Token]:
     first, label = content[0], content[0].label
     if len(content) == 1 and first.words[-1].named == "target":
         label = _slot_of_name(said)
+    elif len(content) == 1 and first.words[-1].tag == "<number>":
+        label = LANDMARK if _last(said, LANDMARK) is not None else label
     place = _last(said, label)
     if place is not None and len(content) == 1 and label in (TARGET, LANDMARK, MODIFIER, RELATION):
         hedges = [token for token in mending if token.label == CERTAINTY]
         mended = replace(first, label=label, pause=said[place].pause)
-        return said[:place] + [mended] + said[place + 1 :] + hedges
+        return [*said[:place], mended, *said[place + 1 :], *hedges]
     subject = _last(said, TARGET)
     if label == TARGET and "pronoun" in first.senses and subject is not None:
         mending = [token for token in mending if token is not first]
@@ -116,7 +131,7 @@ def _last(tokens: list[Token], label: str) -> int | None:
 
 
 def opening_repair(text: str, vocabulary: Vocabulary) -> tuple[str, bool] | None:
-    """If an utterance opens like "no, I meant": what follows, and whether the opening is emphatic."""
+    """If an utterance opens like "no, I meant": what follows, and whether that is emphatic."""
     if _opening_words().isdisjoint(split_words(text[:_LONGEST_OPENING])[:1]):
         return None
     sentences = vocabulary.read(text)

@@ -72,15 +72,17 @@ def about_description(statement: Statement, match: Match | None) -> str:
 
 def about_rejection(finding: Finding, wording: Wording) -> str:
     reason, landmark = finding.reason, finding.assertion.landmark
+    offers = listing([wording.name(name) for name in finding.alternatives], "or")
+    offer = f" Do you mean {offers}?" if offers else ""
     if reason == AMBIGUOUS:
         return _which(finding.alternatives, wording)
     if reason == UNKNOWN_LANDMARK:
         said = f'"{_quote([landmark])}"' if isinstance(landmark, Token) else "that landmark"
-        offers = listing([wording.name(name) for name in finding.alternatives], "or")
-        return f"I don't know {said}." + (f" Do you mean {offers}?" if offers else "")
+        return f"I don't know {said}.{offer}"
     if reason == NOT_A_TARGET:
         subjects = [token for token in finding.clause.tokens if token.label == TARGET]
-        return f'"{_quote(subjects[:1])}" is not a target that I know.' if subjects else LISTENING
+        said = _quote(subjects[:1] or finding.clause.tokens[:1])
+        return f'"{said}" is not a target that I know.{offer}'
     if reason in (UNKNOWN_RELATION, UNKNOWN_ACTION) and finding.assertion.strange:
         return f'I don\'t know what "{finding.assertion.strange[:_LONGEST_QUOTE]}" means.'
     if finding.clause.mood:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+from grounding_nodes.language.afterthoughts import drop_superseded, hedge_alternatives
 from grounding_nodes.language.clauses import split_clauses
 from grounding_nodes.language.matching import Context, Finding, Matcher
 from grounding_nodes.language.models import Models
 from grounding_nodes.language.phrases import TARGET
 from grounding_nodes.language.repairs import apply_repairs, drop_sources
+from grounding_nodes.language.sentence import Sentence
 from grounding_nodes.language.statement import (
     AMBIGUOUS,
     NOT_A_TARGET,
@@ -21,10 +23,12 @@ from grounding_nodes.language.statement import (
 from grounding_nodes.language.strays import is_stray
 from grounding_nodes.language.tagger import Tagger, Token, cut
 from grounding_nodes.language.tokenizer import Tokenization, Tokenizer
-from grounding_nodes.language.vocabulary import Sentence, Vocabulary
+from grounding_nodes.language.vocabulary import Vocabulary
 from grounding_nodes.language.world import World
 
 TOKENIZATIONS = 6
+_WORDS_WEIGHED = 120
+"""A long sentence gets fewer tokenizations, since each is costly and differs in one spot."""
 GARBAGE = 0.03
 """The score of a clause that gives no claim: what a reading must beat to be worth anything."""
 THRESHOLD = 0.5
@@ -108,19 +112,22 @@ class Search:
             sentences.append(hypotheses)
             findings += _with_shares(hypotheses)
             context = hypotheses[0].context
-        _drop_superseded(findings)
+        if len(findings) > 1:
+            hedge_alternatives(findings)
+            drop_superseded(findings)
         return Reading(text, sentences, findings, context)
 
     def _weigh(self, sentence: Sentence, context: Context) -> list[Hypothesis]:
         """The other factors are at most 1, so P(T | D) bounds what a tokenization can score."""
         hypotheses: list[Hypothesis] = []
         best = 0.0
-        candidates = self.tokenizer.best(sentence, self._tokenizations)
-        for tokenization in candidates:
+        most = max(1, min(self._tokenizations, _WORDS_WEIGHED // len(sentence.words)))
+        for tokenization in self.tokenizer.best(sentence, most):
             if tokenization.probability < best * _WORTH_WEIGHING:
                 break
             tokens = cut(sentence, tokenization.ends)
-            for labelling, labelled in self._tagger.labellings(tokens, sentence.closing):
+            labellings = self._tagger.labellings(tokens, sentence.closing)
+            for labelling, labelled in labellings[:most]:
                 joint = tokenization.probability * labelling
                 if joint >= best * _WORTH_WEIGHING:
                     findings, after, score = self._match(labelled, sentence.closing, context)
@@ -172,14 +179,3 @@ def _with_shares(hypotheses: list[Hypothesis]) -> list[Finding]:
 def _least_certain(tokens: list[Token]) -> float:
     """Stands in for the labellings that were not weighed. Those that were count in the shares."""
     return min([token.probability for token in tokens if not is_stray(token)], default=0.0)
-
-
-def _drop_superseded(findings: list[Finding]) -> None:
-    """ "Was" reports the present, unless more is said: "Roy was by the desk, but now he is …"."""
-    spoken_of = set()
-    for finding in reversed(findings):
-        who = (finding.claim.target, finding.claim.description)
-        if not finding.assertion.past:
-            spoken_of.add(who)
-        elif who in spoken_of:
-            finding.reason = NOT_AN_OBSERVATION

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import gzip
-import json
 from collections.abc import Iterable
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
+from functools import cache, lru_cache
+from itertools import pairwise
+from string import ascii_lowercase
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from grounding_nodes.errors import GroundingError
+from grounding_nodes.language.installed import english
+from grounding_nodes.language.phrases import built_in_phrases
+from grounding_nodes.language.words import each
 
 _KEYBOARD = {
     letter: (row, column + row / 2)
@@ -21,65 +21,51 @@ _KEYBOARD = {
 }
 _SOUND_ALIKE = ("aeiouy", "ck", "csz", "gj", "mn", "fv", "dt", "bp")
 _EVERYDAY = frozenset(
-    """the is are not in at by on to of and near next behind front inside outside between left right
-    toward towards from away north south east west moving going think you someone nobody""".split()
+    each("""
+    the is are not in into at by on to of and near next behind front inside outside between left
+    right toward towards from away north south east west moving going think you one someone
+    nobody that was has have just with know went side your sure there
+    """)
 )
 """What operators type most, and so mistype most."""
-_TWO_SLIPS_FROM = 7
+_UNTELLING = frozenset({"the", "a", "in", "on", "at", "to", "of", "up", "by"})
+_LONG = 7
 """Letters in the shortest word that is still recognised after two slips."""
 _RARE = 1_000
-"""In the word list's counts ("fern" has 2,000): a rarer word may well be a slip for a known one."""
-
-
-def installed_file(package: str, pattern: str) -> Path:
-    """A data file of an installed package, found without paying for the package's import."""
-    spec = find_spec(package)
-    found = sorted(Path(spec.origin).parent.glob(pattern)) if spec and spec.origin else []
-    if not found:
-        raise GroundingError(f"the Python package {package!r} is missing; see the README's install")
-    return found[0]
-
-
-@cache
-def english() -> dict[str, int]:
-    """How often each English word occurs, from pyspellchecker's list."""
-    return json.loads(gzip.decompress(installed_file("spellchecker", "*/en.json.gz").read_bytes()))
+"""In the word list's counts, where "ballroom" has 2,900. A rarer word may well be a slip."""
 
 
 class Speller:
     """Corrects toward a fixed set of words. A real word is left alone: "stable" is no "table"."""
 
-    def __init__(self, known: Iterable[str], preferred: Iterable[str]) -> None:
-        self._preferred = frozenset(preferred)
-        self._known = self._preferred.union(known)
+    def __init__(self, known: Iterable[str], names: Iterable[str]) -> None:
+        self._names = frozenset(names)
+        self._known = self._names.union(known)
+        self.respell = lru_cache(maxsize=20_000)(self._respell)
         self._by_length: dict[int, list[str]] = {}
         for word in sorted(self._known):
             if word.isalpha():
                 self._by_length.setdefault(len(word), []).append(word)
 
-    def respell(self, word: str) -> tuple[str, ...]:
+    def _respell(self, word: str) -> tuple[str, ...]:
         """The known word that was meant, the two that were run together, or nothing."""
         if not 3 <= len(word) <= 40 or not word.isalpha():
             return ()
         count = english().get(word, 0)
         if count >= _RARE:
             return ()
-        if count:
-            return tuple(
-                meant
-                for meant in self._nearest(word, 1)
-                if len(word) >= _TWO_SLIPS_FROM
-                or _is_mere_slip(word, meant)
-                or meant not in self._preferred
-            )
-        return (
-            self._nearest(word, 1)
-            or self._two_words(word)
-            or (self._nearest(word, 2) if len(word) >= _TWO_SLIPS_FROM - 1 else ())
-        )
+        close = self._within(word, 1)
+        if count and len(word) < _LONG:
+            close = [meant for meant in close if meant in _EVERYDAY or _is_mere_slip(word, meant)]
+        if close or count:
+            return self._likeliest(word, close)
+        if halves := self._two_words(word):
+            return halves
+        close = self._within(word, 2) if len(word) >= _LONG - 1 else []
+        return self._likeliest(word, close) if close and not nearest_english(word) else ()
 
-    def _nearest(self, word: str, slips: int) -> tuple[str, ...]:
-        close = [
+    def _within(self, word: str, slips: int) -> list[str]:
+        return [
             meant
             for length in range(len(word) - slips, len(word) + slips + 1)
             for meant, _, _ in process.extract(
@@ -89,39 +75,66 @@ class Speller:
                 score_cutoff=slips,
                 limit=None,
             )
-            if _is_plausible(word, meant, slips)
+            if _is_plausible(word, meant, slips) and (len(word) > 3 or self._is_expected(meant))
         ]
-        names = [meant for meant in close if meant in self._preferred and len(meant) > 2]
-        if len({name.rstrip("s") for name in names}) > 1:
-            return ()  # halfway between two names: the matcher will offer both
-        likeliest = max(
-            close,
-            key=lambda meant: (
-                meant in names or meant in _EVERYDAY,
+
+    def _likeliest(self, word: str, close: list[str]) -> tuple[str, ...]:
+        def likelihood(meant: str) -> tuple[bool, ...]:
+            is_swap = sorted(word) == sorted(meant)
+            return (
+                self._is_expected(meant),
+                is_swap,
                 _is_mere_slip(word, meant),
-                meant in names,
-                english().get(meant, 0),
-            ),
-            default=None,
-        )
-        return (likeliest,) if likeliest else ()
+                meant in self._names,
+            )
+
+        top = max(map(likelihood, close), default=None)
+        best = [meant for meant in close if likelihood(meant) == top]
+        if not best or len({meant.rstrip("s") for meant in best if meant in self._names}) > 1:
+            return ()  # halfway between two names: the matcher will offer both
+        return (max(best, key=lambda meant: english().get(meant, 0)),)
+
+    def _is_expected(self, word: str) -> bool:
+        return word in _EVERYDAY or (word in self._names and len(word) > 2)
 
     def _two_words(self, word: str) -> tuple[str, ...]:
         for cut in range(2, len(word) - 1):
-            if word[:cut] in self._known and word[cut:] in self._known:
-                return word[:cut], word[cut:]
+            halves = word[:cut], word[cut:]
+            if all(h in self._known and (len(h) > 3 or self._is_expected(h)) for h in halves):
+                return halves
         return ()
 
 
+def respell_in_relation(before: str, word: str, after: str) -> str:
+    """Even a real word is a slip if it spoils a relation by one letter: "away form", "net to"."""
+    following, preceding = _neighbours_in_relations()
+    expected = (*following.get(before, ()), *preceding.get(after, ()))
+    close = (m for m in expected if OSA.distance(word, m) == 1 and _is_plausible(word, m, 1))
+    return next(close, word) if len(word) > 2 else word
+
+
+@cache
+def _neighbours_in_relations() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
+    following: dict[str, set[str]] = {}
+    preceding: dict[str, set[str]] = {}
+    for phrase, senses in built_in_phrases().items():
+        for first, second in pairwise(phrase.split() if "relation" in senses else ()):
+            if first not in _UNTELLING and second in _EVERYDAY and len(second) > 3:
+                following.setdefault(first, set()).add(second)
+            if first in _EVERYDAY and len(first) > 3 and second in ("of", "to", "from"):
+                preceding.setdefault(second, set()).add(first)
+    return following, preceding
+
+
 def _is_mere_slip(typed: str, meant: str) -> bool:
-    """Whether letters were only swapped or left out, which is how most slips go."""
-    return sorted(typed) == sorted(meant) or len(typed) < len(meant)
+    """Whether letters were only swapped, left out or doubled, which is how most slips go."""
+    return len(typed) < len(meant) or set(typed) == set(meant)
 
 
 def _is_plausible(typed: str, meant: str, slips: int) -> bool:
     if slips == 2:
-        return len(meant) >= _TWO_SLIPS_FROM and typed[0] == meant[0]
-    if len(typed) != len(meant) or len(meant) > 5 or _is_mere_slip(typed, meant):
+        return len(meant) >= _LONG and typed[0] == meant[0]
+    if len(typed) != len(meant) or len(meant) > 5 or sorted(typed) == sorted(meant):
         return True
     [(wrong, right)] = [pair for pair in zip(typed, meant, strict=True) if pair[0] != pair[1]]
     return _are_neighbours(wrong, right) or any(
@@ -133,3 +146,14 @@ def _are_neighbours(first: str, second: str) -> bool:
     if first not in _KEYBOARD or second not in _KEYBOARD:
         return False
     return all(abs(a - b) <= 1 for a, b in zip(_KEYBOARD[first], _KEYBOARD[second], strict=True))
+
+
+def nearest_english(word: str) -> str:
+    """The commonest real word within one slip, if any: "bayhroom" is a bathroom, not a ballroom."""
+    counts = english()
+    mended = []
+    for start, end in ((word[:cut], word[cut:]) for cut in range(len(word))):
+        mended += [start + end[1:], start + end[1:2] + end[0] + end[2:]]
+        mended += [start + letter + rest for letter in ascii_lowercase for rest in (end, end[1:])]
+    real = [(counts[other], other) for other in mended if counts.get(other, 0) >= _RARE]
+    return max(real, default=(0, ""))[1]

@@ -17,10 +17,12 @@ from grounding_nodes.language.phrases import (
 )
 from grounding_nodes.language.tagger import Token
 
-_FATAL, _DOUBTFUL, _MILD = 0.25, 0.85, 0.97
+_FATAL, _DOUBTFUL, _MILD = 0.25, 0.75, 0.95
 _VITAL = frozenset({"negation", "nobody", "empty", "condition", "past", "future", "question"})
 """The kinds that reverse or void a statement, so that they must not be dropped."""
 _NO_SLOT = frozenset({NONE, CERTAINTY, POSITIVITY})
+_PREPOSITIONS = frozenset({"after", "as", "with", "for", "without", "like", "to", "and", "trying"})
+"""After a landmark these start an aside, and cannot be the rest of its name."""
 _LOOK_BACK = 6
 
 
@@ -35,7 +37,7 @@ def is_verb_like(token: Token) -> bool:
 def trust(tokens: list[Token]) -> float:
     """The probability that no word which was left over, or forced into a slot, matters."""
     strays = [place for place, token in enumerate(tokens) if is_stray(token)]
-    probability = _FATAL if any([token.is_misfit for token in tokens]) else 1.0
+    probability = _FATAL if any(token.is_misfit for token in tokens) else 1.0
     if not strays:
         return probability
     slots = [place for place, token in enumerate(tokens) if token.label not in _NO_SLOT]
@@ -76,7 +78,7 @@ def _after_subject(tokens: list[Token], place: int) -> float:
         return _MILD  # "is mending a net by"
     is_object = is_stray(before) or "determiner" in before.senses or len(token.words) > 1
     is_owned = "have" in before.senses and not token.phrase.endswith(("ed", "en"))
-    return _FATAL if is_object or is_owned or before.words[-1].possessive else _DOUBTFUL
+    return _FATAL if is_object or is_owned else _DOUBTFUL
 
 
 def _after_predicate(tokens: list[Token], place: int) -> float:
@@ -85,7 +87,7 @@ def _after_predicate(tokens: list[Token], place: int) -> float:
         return _MILD
     if before.label == RELATION or (before.phrase == "to" and before.label == NONE):
         return _FATAL  # "is going to rain on"
-    if before.label == LANDMARK:
+    if before.label == LANDMARK and token.phrase not in _PREPOSITIONS:
         return _FATAL  # "the kitchen cupboard" is not the kitchen
     return _MILD if before.label == NONE else _DOUBTFUL
 

@@ -6,20 +6,28 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grounding_nodes.language.names import MOST_ALTERNATIVES, NameIndex
+from grounding_nodes.language.sentence import Word
 from grounding_nodes.language.statement import AMBIGUOUS, ANY, NOT_A_TARGET
 from grounding_nodes.language.synonyms import reworded
 from grounding_nodes.language.tagger import Token
 from grounding_nodes.language.vectors import embed
-from grounding_nodes.language.vocabulary import Word
+from grounding_nodes.language.words import each
 
 _LONGEST_DESCRIPTION = 8
 _CLEAR_LEAD = 0.1
 """In cosine: "car" is this much closer to Honda than to Bike."""
 _WHEREABOUTS = frozenset({"position", "location", "whereabouts", "current"})
 """Left out of "Roy's current position is …"."""
+_GRAMMAR = (
+    *("negation", "nobody", "determiner", "pronoun", "speaker", "you", "be", "was", "have"),
+    *("question", "condition", "wish", "future", "certainty", "repair", "noun", "anyone", "but"),
+)
+_ARTICLES = frozenset(each("the a an my our your his their no"))
 _QUANTITY = frozenset(
-    """no of couple few several pair group bunch lots lot many multiple at least all both single
-    kind sort other same more last next""".split()
+    each("""
+    no of couple few several pair group bunch lots lot many multiple at least all both single
+    kind sort other same more last next
+    """)
 )
 
 
@@ -29,7 +37,7 @@ class Subject(NamedTuple):
     probability: float = 1.0
     nobody: bool = False
     particular: bool = False
-    """Whether one unnamed target is meant ("he"), so that denying a place says nothing of others."""
+    """Whether one unnamed target is meant ("he"), so that a denial says nothing of others."""
     proviso: str = ""
     """A noun that makes this a target only if the robot has learned it from its sensors."""
     reason: str = ""
@@ -46,6 +54,8 @@ class SubjectMatcher:
 
     def match(self, token: Token) -> Subject:
         senses, words = token.senses, token.words
+        if words[-1].possessive:
+            return Subject(reason=NOT_A_TARGET)  # "Roy's bag", if the bag was labelled apart
         if "nobody" in senses:
             return Subject(nobody=True)
         if "anyone" in senses:
@@ -56,30 +66,37 @@ class SubjectMatcher:
                 return _named(names, 1.0 if words[-1].form == words[-1].typed else 0.96)
         elif "speaker" in senses or "you" in senses:
             return Subject(reason=NOT_A_TARGET)
+        words = [word for word in words if word.form not in _WHEREABOUTS] or words
         start = _skip_quantity(words)
         nobody = any(word.form in ("no", "zero", "0") for word in words[:start])
         subject = self._match_rest(words[start:], forms)
         return subject._replace(nobody=True) if nobody else subject
 
     def _match_rest(self, words: Sequence[Word], forms: tuple[str, ...]) -> Subject:
-        describing = [word for word in words if word.form not in _WHEREABOUTS] or list(words)
+        describing = list(words)
         nouns: list[Word] = []
         while describing and _is_noun(describing[-1]):
             nouns.append(describing.pop())
+        if len(describing) > 1 and "thing" in describing[-1].senses:
+            nouns.append(describing.pop())
+        if not words and forms[-1] in _ARTICLES:
+            return Subject(reason=NOT_A_TARGET)
         if not describing:
             return Subject(particular=forms[0] in ("this", "that", "one") or forms[-1] == "one")
         said = " ".join(word.form for word in words)
         if len(describing) > _LONGEST_DESCRIPTION or (not nouns and self._landmarks.exact(forms)):
             return Subject(reason=NOT_A_TARGET)
-        if named := self._by_name(describing, nouns):
+        is_one = bool(nouns) and nouns[0].form in ("one", "ones")
+        is_learned = is_one and any(word.form != word.typed for word in describing)
+        if named := None if is_learned else self._by_name(describing, [] if is_one else nouns):
             return named._replace(said=said)
-        if len(describing) > 1 and describing[-1].form in ("thing", "object"):
-            nouns.append(describing.pop())
-        if any(_is_no_describing_word(word) for word in describing):
+        if not is_learned and any(map(_is_no_describing_word, describing)):
             return Subject(reason=NOT_A_TARGET, said=said)
         description = " ".join(word.typed for word in describing)  # "blick" may be no slip
         if nouns or all(map(is_adjective, describing)):
             return Subject("", description)
+        if len(forms) == 1 and (close := self._targets.match(forms).alternatives):
+            return Subject(reason=NOT_A_TARGET, alternatives=close, said=said)
         return Subject("", description, proviso=describing[-1].typed, said=said)
 
     def _by_name(self, words: Sequence[Word], nouns: Sequence[Word]) -> Subject | None:
@@ -133,5 +150,8 @@ def _is_noun(word: Word) -> bool:
 
 
 def _is_no_describing_word(word: Word) -> bool:
-    """A number, a name or a possessive: "robot 7", "Roy's bag"."""
-    return word.form[0].isdigit() or word.named == "target" or word.named == "noun"
+    """A number, a name, or a word of grammar: "robot 7", "Roy's bag", "not the one"."""
+    if word.typed != word.form:
+        return word.named == "target"
+    is_grammar = not word.senses.keys().isdisjoint(_GRAMMAR)
+    return is_grammar or word.form[0].isdigit() or word.named in ("target", "noun", "self")

@@ -17,7 +17,7 @@ from grounding_nodes.language.phrases import (
     TARGET,
     Senses,
 )
-from grounding_nodes.language.vocabulary import Sentence, Word
+from grounding_nodes.language.sentence import Sentence, Word
 
 _SURE, _RIVALS = 0.95, 3
 _SKIPPED = frozenset({"adverb", "filler", "distance"})

@@ -53,7 +53,9 @@ class Assertion:
 
     @property
     def template(self) -> str:
-        return " with ".join(filter(None, [self.action and "action", self.landmark and "place"]))
+        if not self.landmark:
+            return "action" if self.action else ""
+        return "action with place" if self.action else "place"
 
     def modify(self, modifier: str) -> None:
         """A statement has one modifier, and a heading tells a tracker more than a speed."""
@@ -131,11 +133,16 @@ class _Filler:
         subjects = self.fit.subjects
         if subjects and self.open.verb and self.links.isdisjoint(_LISTING):
             return  # the verb's object: "is pushing a cart"
-        if subjects and self.links <= {","} and _is_nameless(token):
-            return  # the same subject again: "Roy, he is", "Amara the nurse is"
-        if subjects and self.links.isdisjoint(_LISTING):
-            if subjects.pop().senses.keys().isdisjoint(("pronoun", "determiner")):
-                self.open.fault = UNCLEAR  # only "that is Roy by the desk" may have two subjects
+        if subjects and self.links <= {",", "be", "was", "certainty"} and _is_nameless(token):
+            return  # the same subject again: "Roy, he is", "Amara the nurse", "Roy is the one"
+        replaced = subjects.pop() if subjects and self.links.isdisjoint(_LISTING) else None
+        if replaced and not (_is_nameless(replaced) or "determiner" in replaced.senses):
+            self.open.fault = UNCLEAR  # only "that is Roy by the desk" may have two subjects
+        if subjects and (
+            "but" in self.links if self.nobody else self.denied and self.links == {","}
+        ):
+            subjects.clear()  # "nobody but Roy", "not Roy, Pris"
+            self.nobody = self.denied = False
         self.hedged |= bool(subjects) and "or" in self.links and not self._is_denial()
         if self.open.negative:
             self.denied, self.open.negative = True, False
@@ -143,7 +150,7 @@ class _Filler:
         self.nobody |= "nobody" in token.senses or token.words[0].form == "no"
         subjects.append(token)
         self.open.strange = ""
-        self.of_thing = False
+        self.of_thing &= self.links <= {"be", "was"}  # "the lathe is broken" names no target
         self.links = set()
 
     def certainty(self, token: Token) -> None:
@@ -171,6 +178,8 @@ class _Filler:
         action, _, implied = value.partition(" ") if value.startswith(ACTIONS) else (value, "", "")
         if self.open.action and (self.open.action != action or self.open.negative):
             self._close()
+        if self.open.action and token.phrase == "left":
+            return  # "is moving left" gives no compass heading
         if not action:
             self.open.fault, self.open.strange = UNKNOWN_ACTION, token.phrase
         self.open.action = action or "moving"
@@ -216,7 +225,12 @@ class _Filler:
             opened.fault, opened.strange = UNKNOWN_RELATION, token.phrase
         if token.phrase == "of" and (self.links or opened.strange) and not opened.relation:
             opened.fault, opened.strange = UNKNOWN_RELATION, f"{opened.strange} of".strip()
-        is_weaker = value == "at" or (value == "inside" and opened.relation == "toward")
+        if opened.relation == "leaving" and value not in PATHS:  # "nobody left on the pier"
+            opened.fault = opened.fault if self.nobody else UNCLEAR
+            opened.action = opened.relation = ""
+        is_weaker = (value == "at" and token.phrase != "at") or (
+            value == "inside" and opened.relation == "toward"
+        )
         if not (opened.relation and is_weaker):  # "near the corner of" is near
             opened.relation = value
         if "beside" in token.senses:
@@ -231,7 +245,8 @@ class _Filler:
         ):
             opened.strange = ""
             return  # the verb's object: "is fixing the tractor in the barn"
-        self._place(EARLIER if "there" in token.senses or token.phrase in ("it", "that") else token)
+        refers = "there" in token.senses or (token.senses and token.phrase in ("it", "that"))
+        self._place(EARLIER if refers else token)
 
     def mood(self, token: Token) -> None:
         """The clause has been marked already."""
@@ -256,7 +271,12 @@ class _Filler:
             opened.probability = last.probability
         elif opened.action and not opened.strange and _has_article(opened.landmark):
             opened.relation = _OBJECT
-        elif opened.strange or "see" in self.links or (last and not opened.action):
+        elif (
+            opened.strange
+            or "see" in self.links
+            or self.links >= {"adverb", "filler"}
+            or (last and not opened.action)
+        ):
             opened.fault = opened.fault or UNKNOWN_RELATION
         elif (
             isinstance(opened.landmark, Token)
@@ -271,14 +291,8 @@ class _Filler:
         opened = self.open
         if last.action and not opened.action and opened.relation in PATHS:
             opened.action, opened.modifier = last.action, opened.modifier or last.modifier
-        if last.relation == _OBJECT and not is_listed:  # "is wheeling the cart toward the door"
-            opened.action, opened.modifier = last.action, opened.modifier or last.modifier
-            opened.negative |= self.fit.assertions.pop().negative
-        elif not is_listed and not opened.action and last.landmark:
-            if last.negative or self.denied or self.nobody:
-                opened.fault = UNCLEAR  # "not by the desk in the study" leaves the study open
-            elif last.relation == "leaving":
-                opened.fault = last.fault = UNCLEAR  # "left the cart in the hall"
+        if last.landmark and not is_listed:
+            self._narrow(last)
         # "Not" reaches over "or" and over a list of names, but not over "but" or a new verb.
         is_fresh = not self.links.isdisjoint(("but", "be", "certainty", "adverb"))
         if last.negative and not is_fresh:
@@ -287,6 +301,21 @@ class _Filler:
         if "or" in self.links and not self._is_denial():
             for assertion in self._alternatives():
                 assertion.hedged = True
+
+    def _narrow(self, last: Assertion) -> None:
+        """A place that follows another with no "and" or comma may only say where that one is."""
+        opened = self.open
+        if last.fault == NOT_AN_OBSERVATION or (last.fault and not last.relation):
+            opened.fault = last.fault  # "dropped the box in the hall"
+        elif last.action and last.relation in ("", _OBJECT):  # "wheeling the cart to the door"
+            opened.action, opened.modifier = last.action, opened.modifier or last.modifier
+            opened.negative |= self.fit.assertions.pop().negative
+        elif opened.action:
+            return
+        elif last.negative or self.denied or self.nobody:
+            opened.fault = UNCLEAR  # "not by the desk in the study" leaves the study open
+        elif last.relation == "leaving":
+            opened.fault = last.fault = UNCLEAR  # "left the cart in the hall"
 
     def _alternatives(self) -> list[Assertion]:
         """The open assertion and the list that it ends: "in the hall, the study or the library"."""
@@ -366,7 +395,8 @@ def _is_someone(token: Token) -> bool:
 
 def _is_nameless(token: Token) -> bool:
     last = token.words[-1]
-    is_role = len(token.words) == 2 and last.named == "noun" and token.words[0].form == "the"
+    is_noun = last.named == "noun" or "noun" in last.senses
+    is_role = len(token.words) == 2 and is_noun and token.words[0].form == "the"
     return is_role or "pronoun" in token.senses
 
 

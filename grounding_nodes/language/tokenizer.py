@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from grounding_nodes.language.association import LONGEST_RUN, Counts, Measures
-from grounding_nodes.language.vocabulary import Sentence, Word
+from grounding_nodes.language.sentence import Sentence, Word
 
 NEGLIGIBLE = 1e-3
 """A tokenization this much less likely than the best could not win even against garbage."""

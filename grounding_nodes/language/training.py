@@ -8,6 +8,7 @@ from __future__ import annotations
 import hashlib
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,15 +20,16 @@ from sklearn.linear_model import LogisticRegression
 from grounding_nodes.errors import GroundingError
 from grounding_nodes.language import tokenizer
 from grounding_nodes.language.association import Counts
-from grounding_nodes.language.corpus import Labelled, project_corpus, user_corpus
+from grounding_nodes.language.corpus import Labelled, new_phrases, project_corpus, user_corpus
 from grounding_nodes.language.corpus_file import Example
 from grounding_nodes.language.models import DEFAULT_MODELS, Models
+from grounding_nodes.language.phrases import data_lines, listed_phrases
 from grounding_nodes.language.tagger import Tagger, cut, token_features
 
 GENERATED = 30_000
 """Sentences behind the default models. Twice as many gained nothing on held-out phrasings."""
-_GENERATED_BESIDE_USERS = 12_000
-_GENERATED_IN_FOLD = 2_000
+GENERATED_BESIDE_USERS = 12_000
+GENERATED_IN_FOLD = 2_000
 """Cross-validation trains several times, so each fold gets a smaller share of the grammar."""
 _FOLDS = 5
 _USER_REPEATS = 5
@@ -53,14 +55,19 @@ def train(examples: Sequence[Example]) -> tuple[bytes, Scores]:
     if not examples:
         raise GroundingError("there are no labelled sentences to train on")
     folds = min(_FOLDS, len(examples))
-    base = project_corpus(_GENERATED_IN_FOLD)
-    results = []
+    base = project_corpus(GENERATED_IN_FOLD)
+    results: list[tuple[_Tokens, _Tokens]] = []
     for fold in range(folds):
         seen = [example for place, example in enumerate(examples) if place % folds != fold]
-        models = fit(base + user_corpus(seen, _USER_REPEATS), _taught_phrases(seen))
+        models = _fit_with(base, seen)
         results += _predict(models, user_corpus(examples[fold::folds], 1, models.phrases))
-    corpus = project_corpus(_GENERATED_BESIDE_USERS) + user_corpus(examples, _USER_REPEATS)
-    return fit(corpus, _taught_phrases(examples)).to_bytes(), _scores(results, folds)
+    models = _fit_with(project_corpus(GENERATED_BESIDE_USERS), examples)
+    return models.to_bytes(), _scores(results, folds)
+
+
+def _fit_with(base: list[Labelled], examples: Sequence[Example]) -> Models:
+    phrases = _taught_phrases(examples)
+    return fit(base + user_corpus(examples, _USER_REPEATS, phrases), phrases)
 
 
 def fit(
@@ -70,14 +77,21 @@ def fit(
     stretches = (stretch for labelled in corpus for stretch in labelled.stretches())
     counts = Counts.of(stretches if measures else ())
     weights = _fit_tokenizer(corpus, counts)
-    return Models(weights, counts, _fit_tagger(corpus), list(phrases), fingerprint(corpus))
+    return Models(weights, counts, _fit_tagger(corpus), list(phrases))
 
 
-def fingerprint(corpus: Iterable[Labelled]) -> str:
-    """Changes with the sentences, their labels and their features."""
-    digest = hashlib.sha256()
-    for labelled in corpus:
-        gaps = [row for row, _ in _gaps(labelled, Counts({}, 0))]
+def rebuild_default_models() -> None:
+    models = replace(fit(project_corpus(GENERATED)), fingerprint=fingerprint())
+    DEFAULT_MODELS.write_bytes(models.to_bytes())
+
+
+def fingerprint() -> str:
+    """Changes with the grammar, the phrases and the features. A sample of sentences shows those."""
+    digest = hashlib.sha256(
+        repr([GENERATED, listed_phrases(), *data_lines("grammar.txt")]).encode()
+    )
+    for labelled in project_corpus(GENERATED_IN_FOLD):
+        gaps = list(_gaps(labelled, Counts({}, 0)))
         digest.update(repr((gaps, _token_features(labelled), labelled.labels)).encode())
     return digest.hexdigest()
 
@@ -132,12 +146,13 @@ def _fit_tagger(corpus: Sequence[Labelled]) -> bytes:
 
 
 def _taught_phrases(examples: Iterable[Example]) -> list[list[str]]:
-    return [
-        [label, value, example["text"][start:end]]
+    """The tagger can label a new phrase, but what the phrase means has to be kept beside it."""
+    taught = {
+        phrase: [label, value, phrase]
         for example in examples
-        for start, end, label, value in example["tokens"]
-        if value
-    ]
+        for label, value, phrase in new_phrases(example)
+    }
+    return list(taught.values())
 
 
 _Tokens = set[tuple[int, int, str]]
@@ -172,4 +187,4 @@ def _f1(pairs: Sequence[Sequence[set[tuple[int, int]] | _Tokens]]) -> float:
 
 
 if __name__ == "__main__":
-    DEFAULT_MODELS.write_bytes(fit(project_corpus(GENERATED)).to_bytes())
+    rebuild_default_models()

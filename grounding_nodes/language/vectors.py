@@ -8,20 +8,22 @@ from __future__ import annotations
 
 import json
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from grounding_nodes.language.spelling import installed_file
+from grounding_nodes.language.installed import installed_file
 
+_REQUIREMENT = "wordllama==0.1.0"
 _WORD_START = "\u2581"
 
 
 @cache
 def load_vectors() -> tuple[dict[str, int], NDArray[np.float16]]:
     """Each piece's row, and the (pieces, 256) vectors, mapped from disk."""
-    pieces = installed_file("wordllama", "tokenizers/l2_supercat*.json")
-    weights = installed_file("wordllama", "weights/l2_supercat_256.safetensors")
+    pieces = installed_file("wordllama", "tokenizers/l2_supercat*.json", _REQUIREMENT)
+    weights = installed_file("wordllama", "weights/l2_supercat_256.safetensors", _REQUIREMENT)
     with weights.open("rb") as file:
         header_size = int.from_bytes(file.read(8), "little")
         shape = json.loads(file.read(header_size))["embedding.weight"]["shape"]
@@ -43,7 +45,7 @@ def _pieces(word: str) -> tuple[int, ...]:
     pieces = list(_WORD_START + word[:40])
     while merges := [
         (rows[first + second], place)
-        for place, (first, second) in enumerate(zip(pieces, pieces[1:], strict=False))
+        for place, (first, second) in enumerate(pairwise(pieces))
         if first + second in rows
     ]:
         place = min(merges)[1]

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from grounding_nodes.language.phrasebook import Phrasebook
 from grounding_nodes.language.statement import ANY, RELATIONS, Claim
-from grounding_nodes.language.vocabulary import Vocabulary
-from grounding_nodes.language.words import read_words
+from grounding_nodes.language.words import key_of, read_words
 from grounding_nodes.language.world import World
 
 
 class Wording:
-    def __init__(self, world: World, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+    def __init__(self, world: World, phrasebook: Phrasebook) -> None:
+        self._phrasebook = phrasebook
         self._bare = {name.name for name in (*world.targets, *filter(None, [world.robot]))}
         self._names: dict[str, str] = {}
 
@@ -61,8 +61,12 @@ class Wording:
         return self._names[name]
 
     def _could_mislead(self, name: str, forms: Sequence[str]) -> bool:
-        is_phrase = bool(self._vocabulary.senses(" ".join(forms)))
-        return is_phrase or forms[0].isdigit() or not (name[0].isalnum() and name[-1].isalnum())
+        is_phrase = bool(self._phrasebook.senses(" ".join(forms)))
+        return (
+            is_phrase
+            or (len(forms) == 1 and key_of(forms[0])[0].isdigit())
+            or not (name[0].isalnum() and name[-1].isalnum())
+        )
 
 
 def relation_words(relation: str) -> str:

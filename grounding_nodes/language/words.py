@@ -15,18 +15,24 @@ _COMMA = re.compile(r"[,:()\u2013\u2014…\uff0c]|\.\.|\s-|-\s")
 _STOP = re.compile(r"[.;!\n。]")
 _SIGNS = {"&": "and", "+": "and", "@": "at", "w/": "with", "w/o": "without"}
 
+
+def each(words: str) -> list[str]:
+    """The words of a list that is written out in the source."""
+    return words.split()
+
+
 _NEGATED = "is are was were do does did has have had could would should must might"
 _CONTRACTIONS = {
     **{f"{verb}nt": (verb, "not") for verb in _NEGATED.split()},
     **{
         f"{subject}s": (subject, "is")
-        for subject in "he she it that there here what where who how someone somebody".split()
-        + "nobody noone nothing something anyone anybody everyone everybody".split()
+        for subject in each("he she it that there here what where who how someone somebody")
+        + each("nobody noone nothing something anyone anybody everyone everybody")
     },
     **{f"{subject}re": (subject, "are") for subject in ("you", "they")},
     **{f"{subject}ve": (subject, "have") for subject in ("i", "we", "you", "they")},
-    **{f"{subject}'ll": (subject, "will") for subject in "i we you he she it they".split()},
-    **{f"{subject}'d": (subject, "would") for subject in "i we you he she they".split()},
+    **{f"{subject}'ll": (subject, "will") for subject in each("i we you he she it they that")},
+    **{f"{subject}'d": (subject, "would") for subject in each("i we you he she they")},
     "we're": ("we", "are"),
     "im": ("i", "am"),
     "aint": ("is", "not"),
@@ -35,12 +41,15 @@ _CONTRACTIONS = {
     "wont": ("will", "not"),
 }
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen""".split()
-_SMALL_ORDINALS = """zeroth first second third fourth fifth sixth seventh eighth ninth tenth
-    eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth
-    twentieth""".split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_SMALL = each("""
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen
+""")
+_SMALL_ORDINALS = each("""
+    zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+    thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth
+""")
+_TENS = each("twenty thirty forty fifty sixty seventy eighty ninety")
 _NUMBERS = {
     **{word: value for value, word in enumerate(_SMALL)},
     **{word: value for value, word in enumerate(_SMALL_ORDINALS)},
@@ -52,7 +61,7 @@ _LETTER = r"[^\W\d_]"
 _MARK = r"[\u0300-\u036f\u0900-\u0963]"  # accents and vowel signs
 _WORD = re.compile(
     rf"w/o?|{_LETTER}+(?:{_MARK}{_LETTER}*|[{_APOSTROPHES}]{_LETTER}+)*"
-    r"|\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+)?|[&@+]",
+    rf"|\d+(?:st|nd|rd|th|[{_APOSTROPHES}]s)\b|\d+(?:\.\d+)?|[&@+]",
     re.IGNORECASE,
 )
 _DIGIT = f"(?:{'|'.join(_SMALL[1:10] + _SMALL_ORDINALS[1:10])})"
@@ -77,13 +86,17 @@ ABBREVIATIONS = {
 _SAME_WORD = {
     **ABBREVIATIONS,
     **{"saint": "street", "drive": "doctor"},  # St and Dr each stand for two words
-    **{"centre": "center", "theatre": "theater", "harbour": "harbor", "grey": "gray"},
-    **{"parlour": "parlor", "colour": "color", "tyre": "tire", "hq": "headquarter"},
+    **{"centre": "center", "theatre": "theater", "grey": "gray"},
+    **{"tyre": "tire", "hq": "headquarter"},
     **{"shelves": "shelf", "bookshelves": "bookshelf", "men": "man", "women": "woman"},
     **{"northern": "north", "southern": "south", "eastern": "east", "western": "west"},
     **{"laboratory": "lab", "gymnasium": "gym", "children": "child", "calves": "calf"},
     **{"buses": "bus", "geese": "goose", "mice": "mouse", "oxen": "ox", "thieves": "thief"},
 }
+
+
+RESPELLINGS = frozenset({*_CONTRACTIONS, *_NUMBERS, "hundred", *_SAME_WORD, *_SAME_WORD.values()})
+"""The words that are read as others."""
 
 
 class Written(NamedTuple):
@@ -126,13 +139,15 @@ def pause_of(punctuation: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def key_of(form: str) -> str:
-    """What a word is compared by in names: "sixth", "six" and "6" agree, as do "St" and "street"."""
+    """What a word is compared by in names: "sixth" agrees with "6", and "St" with "street"."""
     if form in _NUMBERS:
         return str(_NUMBERS[form])
     if form[0].isdigit():
         return form.rstrip("stndrh").lstrip("0") or "0"
     if form not in _SAME_WORD and len(form) > 3 and form.endswith("s") and not form.endswith("ss"):
         form = form[:-2] if form.endswith(("xes", "ches", "shes", "sses")) else form[:-1]
+    if form.endswith("ogue") or (form.endswith("our") and len(form) > 5):
+        form = form.replace("ogue", "og").replace("our", "or")
     if form.endswith("ie") and len(form) > 4:
         form = form[:-2] + "y"
     return _SAME_WORD.get(form, form)

@@ -14,6 +14,8 @@ from grounding_nodes.yaml_file import Entry, read_yaml
 MOST_NAMES = 20_000
 """Names and aliases in one world: twenty for each of 1,000 landmarks."""
 MOST_NAME_WORDS = 12
+_RESERVED = (ANY, "someone", "nobody", "something else")
+"""Canonical sentences use these words for what has no name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +44,15 @@ class World:
     actions: tuple[Name, ...] = ()
     synonyms: Mapping[str, str] = field(default_factory=dict)
     """Phrases, and what each is read as wherever it occurs."""
+    phrases: tuple[tuple[str, str, str], ...] = ()
+    """Taught phrases of other kinds than the above, each as its kind, value and words."""
 
     @property
     def landmarks(self) -> tuple[Name, ...]:
         return (*self.areas, *self.objects, *self.targets, *filter(None, [self.robot]))
 
     def with_phrases(self, phrases: Iterable[Sequence[str]]) -> World:
-        """With more ways to say things, each given as a slot, the value meant and the words said."""
+        """With more ways to say things, each as a slot, the value meant and the words said."""
         said: dict[tuple[str, str], list[str]] = {}
         for slot, meant, words in phrases:
             said.setdefault((slot, meant), []).append(words)
@@ -71,6 +75,13 @@ class World:
             objects=extended(self.objects, "landmark"),
             relations=self.relations + added("relation", RELATIONS),
             actions=self.actions + added("action", ACTIONS),
+            phrases=self.phrases
+            + tuple(
+                (slot, meant, phrase)
+                for (slot, meant), words in said.items()
+                for phrase in words
+                if slot not in ("target", "landmark", "relation", "action")
+            ),
         )
 
 
@@ -91,6 +102,8 @@ def load_world(path: Path | None) -> World:
     if len(listed.get("self", ())) > 1:
         raise fields["self"].fault("'self' takes one name; give the others as its aliases")
     names = {key: tuple(name for name, _ in pairs) for key, pairs in listed.items()}
+    _check_built_in(listed.get("relations", []) + listed.get("actions", []))
+    landmarks = [name for key in _LANDMARK_KEYS for name in names.get(key, ())]
     return World(
         robot=next(iter(names.get("self", ())), None),
         target_nouns=names.get("target_nouns", ()),
@@ -99,7 +112,7 @@ def load_world(path: Path | None) -> World:
         objects=names.get("objects", ()),
         relations=_spelled_as_built_in(names.get("relations", ()), RELATIONS),
         actions=_spelled_as_built_in(names.get("actions", ()), ACTIONS),
-        synonyms=_synonyms(fields["synonyms"]) if "synonyms" in fields else {},
+        synonyms=_synonyms(fields["synonyms"], landmarks) if "synonyms" in fields else {},
     )
 
 
@@ -116,6 +129,11 @@ def _names(listing: Entry) -> Iterator[tuple[Name, Entry]]:
 
 
 def _phrase(entry: Entry) -> str:
+    is_quoted = bool(getattr(entry.node, "style", None))
+    if not is_quoted and any(separator in entry.text() for separator in ",;"):
+        raise entry.fault(
+            f"{entry.text()[:60]!r} looks like a list; write [a, b], or quote the name"
+        )
     return _checked(entry.text(), entry)
 
 
@@ -138,7 +156,7 @@ def _check_landmarks(names: list[tuple[Name, Entry]]) -> None:
     seen: dict[tuple[str, ...], str] = {}
     for name, entry in names:
         words = tuple(split_words(name.name))
-        if words == (ANY,):
+        if " ".join(words) in _RESERVED:
             raise entry.fault(f"{name.name!r} is kept for statements about any target")
         if words in seen:
             raise entry.fault(f"{name.name!r} is already in the world, as {seen[words]!r}")
@@ -147,15 +165,33 @@ def _check_landmarks(names: list[tuple[Name, Entry]]) -> None:
 
 def _spelled_as_built_in(names: tuple[Name, ...], built_in: Collection[str]) -> tuple[Name, ...]:
     """So that aliases given for "In front of" extend `in_front_of`, and start no new relation."""
-    keys = (name.name.lower().replace(" ", "_") for name in names)
+    keys = (_as_value(name.name) for name in names)
     return tuple(
         Name(key, name.aliases) if key in built_in else name
         for key, name in zip(keys, names, strict=True)
     )
 
 
-def _synonyms(listing: Entry) -> dict[str, str]:
+def _check_built_in(names: list[tuple[Name, Entry]]) -> None:
+    """Canonical sentences use the built-in words, so those must keep their meaning."""
+    for name, entry in names:
+        for alias in name.aliases:
+            if _as_value(alias) in (*RELATIONS, *ACTIONS) and _as_value(alias) != _as_value(
+                name.name
+            ):
+                raise entry.fault(f"{alias!r} is built in, so it cannot be an alias")
+
+
+def _as_value(phrase: str) -> str:
+    return phrase.lower().replace(" ", "_")
+
+
+def _synonyms(listing: Entry, landmarks: Iterable[Name]) -> dict[str, str]:
     entries = listing.mapping()
+    names = {tuple(split_words(name.name)) for name in landmarks}
+    for said, meant in entries.items():
+        if tuple(split_words(said)) in names:
+            raise meant.fault(f"{said!r} is a name in this world; write 'word said: word meant'")
     if len(entries) > MOST_NAMES:
         raise listing.fault(f"there are more than {MOST_NAMES:,} synonyms")
     return {_checked(said, meant): _phrase(meant) for said, meant in entries.items()}
