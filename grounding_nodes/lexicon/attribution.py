@@ -49,7 +49,7 @@ def _relearned(sample: Sample, prior: Floats, votes: dict[str, Floats]) -> Meani
 def _votes(sample: Sample, episodes: Integers, meanings: Meanings) -> dict[str, Floats]:
     """For each group, the log-likelihood (rows,) of the words about it."""
     terms = {
-        tokens: read_phrase(tokens, meanings, {}).terms
+        tokens: read_phrase(tokens, meanings).terms
         for tokens in {sample.tokens[episode] for episode in episodes}
     }
     uses: defaultdict[Term, list[int]] = defaultdict(list)

@@ -6,8 +6,6 @@ and that is enough for `resolve` to use the word.
 
 from __future__ import annotations
 
-from collections import Counter
-
 import numpy as np
 
 from grounding_nodes.lexicon import cues, words
@@ -24,12 +22,18 @@ _NEARLY_ALL = 0.8
 def first_meanings(sample: Sample, known: Meanings) -> Meanings:
     snapshot = sample.snapshot
     pointed = np.flatnonzero(sample.pointed & (sample.sizes > 1))
-    lessons = [snapshot.observations[episode] for episode in pointed[-_LESSONS:]]
-    uses = Counter(word for seen in lessons for word in set(filter(words.is_said, seen.tokens)))
-    constant = {word for word, count in uses.items() if count >= _NEARLY_ALL * len(lessons)}
-    constant -= cues.FUNCTION_WORDS | known.keys()
-    if len(lessons) < LEAST_USES or not constant:
+    if len(pointed) < LEAST_USES:
         return {}
+    uses = np.diff(sample.heard[:, pointed].indptr)
+    constant = {sample.words[word] for word in np.flatnonzero(uses >= _NEARLY_ALL * len(pointed))}
+    varied = {sample.words[word] for word in np.flatnonzero(uses)} - constant
+    constant -= cues.FUNCTION_WORDS | known.keys()
+    # Beside "red" and a few times "blue", "robot" must not come to mean red.
+    if not constant or not varied.isdisjoint(known):
+        return {}
+    lessons = [
+        snapshot.observations[episode] for episode in pointed[:: 1 + len(pointed) // _LESSONS]
+    ]
     contrasted = [
         episode
         for turn, seen in enumerate(lessons)

@@ -71,7 +71,8 @@ def _fit_words(sample: Sample) -> Lexicon:
     rows, meanings = verdicts.rows(), verdicts.meanings()
     meanings.update(first_meanings(sample, meanings))
     grounded = {word for word, own in rows.items() if any(row.grounded for row in own)}
-    table = Table(snapshot.counts, snapshot.widths, rows)
+    clarity = float(sample.attention @ sample.attention) / len(sample)
+    table = Table(snapshot.counts, snapshot.widths, rows, clarity)
     places = word_places(sample.tokens, meanings, grounded)
     return Lexicon(snapshot.episodes, len(snapshot.forgotten), table, meanings, places)
 

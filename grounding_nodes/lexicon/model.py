@@ -24,7 +24,7 @@ from grounding_nodes.lexicon.phrase import Meanings, Term, read_phrase
 from grounding_nodes.lexicon.space import Space
 from grounding_nodes.lexicon.table import Row, Table, times
 
-_FORMAT = b"grounding lexicon 8\n"
+_FORMAT = b"grounding lexicon 9\n"
 _CLEAR_WINNER = 0.9  # the probability from which one of several fitting objects is chosen
 _GOOD_DESCRIPTION = 0.8  # the probability from which another word is not worth its length
 _LONGEST_DESCRIPTION, _DESCRIBING_WORDS = 3, 7  # at most 63 phrases are tried
@@ -109,7 +109,8 @@ class Lexicon:
 
     def _resolve(self, phrase: str, scene: Scene, sight: Sight) -> Resolution:
         tokens = words.tokenize(phrase[: limits.UTTERANCE_CHARACTERS])
-        terms, unknown = read_phrase(tokens, self.meanings, self.table.counts)
+        terms, others = read_phrase(tokens, self.meanings)
+        unknown = [word for word in others if not self.table.is_idle(word)]
         likelihoods, fitting = interpret(terms, self.meanings, sight)
         if self.listener and self.listener.has_met(terms):
             scores = self.listener.scores(tokens, terms, likelihoods, sight)
@@ -183,7 +184,7 @@ class Lexicon:
 
     @cached_property
     def _describing_terms(self) -> dict[str, list[Term]]:
-        read = {word: read_phrase(words.tokenize(word), self.meanings, {}) for word in self.places}
+        read = {word: read_phrase(words.tokenize(word), self.meanings) for word in self.places}
         return {word: phrase.terms for word, phrase in read.items() if len(phrase.terms) == 1}
 
     def words_for(self, scene: Scene) -> list[list[str]]:
@@ -192,9 +193,7 @@ class Lexicon:
             return []
         sight = Sight.of(scene)
         known = list(dict.fromkeys(row.word for row in self._grounded))
-        fits = np.array([sight.utter(self.meanings[word]) for word in known]).reshape(
-            -1, len(scene)
-        )
+        fits = np.reshape([sight.utter(self.meanings[word]) for word in known], (-1, len(scene)))
         return [[known[i] for i in np.argsort(-own)[: np.sum(own >= 0.5)]] for own in fits.T]
 
     def without(self, lost_words: Set[str], lost_groups: Set[str]) -> Lexicon:

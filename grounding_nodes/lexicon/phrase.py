@@ -10,9 +10,6 @@ from grounding_nodes.lexicon.meaning import Meaning
 
 Meanings = Mapping[str, tuple[Meaning, ...]]
 
-IDLE_USES = 10
-"""A word heard this often without gaining a meaning is taken to need none."""
-
 
 class Term(NamedTuple):
     word: str
@@ -27,11 +24,11 @@ class Term(NamedTuple):
 
 class Phrase(NamedTuple):
     terms: list[Term]
-    unknown: list[str]
-    """Words that may well matter, but have no meaning yet."""
+    others: list[str]
+    """Words that have no meaning, and are not function words."""
 
 
-def read_phrase(tokens: words.Tokens, meanings: Meanings, counts: Mapping[str, int]) -> Phrase:
+def read_phrase(tokens: words.Tokens, meanings: Meanings) -> Phrase:
     phrase = Phrase([], [])
     degree = 0
     for word, denied in _words_and_names(tokens, meanings):
@@ -45,8 +42,8 @@ def read_phrase(tokens: words.Tokens, meanings: Meanings, counts: Mapping[str, i
         elif word in meanings:
             phrase.terms.append(Term(word, denied, degree))
             degree = 0
-        elif counts.get(word, 0) < IDLE_USES:
-            phrase.unknown.append(word)
+        else:
+            phrase.others.append(word)
     return phrase
 
 

@@ -31,8 +31,11 @@ _NO_OBJECT = -1e4
 
 def fit_listener(sample: Sample, meanings: Meanings) -> Listener | None:
     """None while there is too little to learn from."""
-    counts = sample.snapshot.counts
-    terms = {tokens: read_phrase(tokens, meanings, counts).terms for tokens in set(sample.tokens)}
+    practice = Counter(dict.fromkeys(meanings, 0))
+    spaces = {group.name: group.space for group in sample.groups}
+    # A first lesson's meaning has a space of its own, in which the sample's points mean nothing.
+    meanings = {w: own for w, own in meanings.items() if own[0].view.space in spaces.values()}
+    terms = {tokens: read_phrase(tokens, meanings).terms for tokens in set(sample.tokens)}
     pointed = sample.pointed
     telling = pointed | np.array([bool(terms[tokens]) for tokens in sample.tokens])
     episodes: Integers = np.flatnonzero(telling & (sample.sizes > 1))
@@ -41,7 +44,6 @@ def fit_listener(sample: Sample, meanings: Meanings) -> Listener | None:
     contrast = Contrast.of([_broad_kernels(group, len(episodes)) for group in sample.groups])
     episodes, objects = _within_memory(sample, episodes, len(contrast.feature_groups))
     said = [terms[sample.tokens[episode]] for episode in episodes]
-    practice = Counter(dict.fromkeys(meanings, 0))
     practice.update(term.key for own in said for term in own)
 
     features, rows = _object_features(sample, contrast, episodes, objects)
@@ -57,7 +59,6 @@ def fit_listener(sample: Sample, meanings: Meanings) -> Listener | None:
     temperature, literal_weight = calibrate(exercises, np.flatnonzero(pointed[episodes]), literal)
     network = train(exercises, np.arange(len(episodes)))
     network = replace(network, embeddings=network.embeddings * np.float32(temperature))
-    spaces = {group.name: group.space for group in sample.groups}
     return Listener(spaces, contrast, vocabulary, network, dict(practice), literal_weight)
 
 

@@ -8,6 +8,9 @@ from dataclasses import dataclass, replace
 LEAST_USES = 4
 """Fewer uses of a word are not tested: they could not outweigh luck in a table of any size."""
 
+IDLE_USES = 10
+"""A word heard this often with pointing, without gaining a meaning, is taken to need none."""
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
@@ -34,6 +37,11 @@ class Table:
     """Of each group."""
     tested: Mapping[str, tuple[Row, ...]]
     """The rows of the words and names that were tested. All other rows go without saying."""
+    clarity: float = 1.0
+    """What an utterance is worth beside one with pointing: 1/n for n objects and no attention."""
+
+    def is_idle(self, word: str) -> bool:
+        return self.counts.get(word, 0) * self.clarity >= IDLE_USES
 
     def count(self, word: str) -> int:
         """Names have no running count: theirs is from when they were tested."""

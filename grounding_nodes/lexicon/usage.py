@@ -21,9 +21,7 @@ def word_places(
     repeats = Counter(utterances)
     group_of = {}
     for word in {*grounded, *(token for tokens in repeats for token in tokens)}:
-        terms = (
-            read_phrase(tuple(word.split(" ")), meanings, {}).terms if words.is_said(word) else []
-        )
+        terms = read_phrase(tuple(word.split(" ")), meanings).terms if words.is_said(word) else []
         if len(terms) == 1 and terms[0].word in grounded:
             group_of[word] = meanings[terms[0].word][0].view.group
     uses: Counter[str] = Counter()

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from grounding_nodes.episode import Episode
 from grounding_nodes.errors import GroundingError
 from test.lexicon.worlds import learn, lessons, robot, robots, room, scene
 
@@ -78,6 +79,21 @@ def test_the_very_first_word_is_usable_though_not_grounded():
     lexicon = learn(lessons("purple", 10))
     assert lexicon.resolve("the purple one", robots("green", "purple")).object_id == "1"
     assert not lexicon.grounded()
+
+
+def test_a_noun_does_not_take_the_meaning_of_its_commonest_adjective():
+    in_view = robots("red", "blue", "green")
+    lexicon = learn(
+        [Episode("blue robot", in_view, "1")] * 8 + [Episode("red robot", in_view, "0")] * 60
+    )
+    assert lexicon.resolve("the blue robot", in_view).object_id == "1"
+
+
+def test_without_pointing_a_word_takes_longer_to_count_as_idle():
+    episodes = list(room(1_000, pointing=0))
+    episodes[::60] = [Episode("mauve", episode.scene) for episode in episodes[::60]]
+    found = learn(episodes).resolve("the big mauve one", robots("big red", "small red"))
+    assert found.reason == "'mauve' has been heard only 17 times"
 
 
 @pytest.mark.parametrize(
