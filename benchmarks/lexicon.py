@@ -92,6 +92,10 @@ def _resolving(objects: int) -> Iterator[Row]:
     theirs = median_seconds(lambda: [by_classifiers(scene) for scene in scenes], 9)
     peer = "scikit-learn words-as-classifiers"
     yield Row(f"resolve, {objects} objects", ours / len(scenes), peer, theirs / len(scenes))
+    phrases = [phrase + " " * turn for turn in range(300)]
+    first = median_seconds(lambda: [lexicon.resolve(each, scenes[0]) for each in phrases], 3)
+    what = f"resolve of a phrase not read before, {objects} objects"
+    yield Row(what, first / len(phrases), peer, theirs / len(scenes))
     describing = median_seconds(lambda: [lexicon.describe("0", scene) for scene in scenes], 3)
     yield Row(f"describe, {objects} objects", describing / len(scenes))
 

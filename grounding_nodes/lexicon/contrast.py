@@ -25,7 +25,7 @@ class Contrast:
     columns: Integers
     """(groups, most axes): each group's axes, padded with zeros."""
     scales: Floats
-    """(groups, 1, most axes): makes a group's distances a mean over its axes; 0 for padding."""
+    """(groups, most axes, 1): makes a group's distances a mean over its axes; 0 for padding."""
     feature_groups: Integers
     """(features,): the group that each feature comes from."""
 
@@ -47,7 +47,7 @@ class Contrast:
             np.concatenate(exponents),
             np.concatenate([own.factors[1] for own in kernels]),
             columns,
-            scales[:, None, :],
+            scales[:, :, None],
             np.concatenate([np.tile(axis_groups, 4), kernel_groups, groups, groups]),
         )
 
@@ -62,10 +62,11 @@ class Contrast:
 
     def _distances(self, relative: Floats) -> Floats:
         """In each group, to the nearest other object and to the scene's mean."""
-        grouped = relative[:, :, self.columns].transpose(0, 2, 1, 3) * self.scales
-        squares = (grouped * grouped).sum(axis=3)
-        gaps = (grouped[:, :, :_MOST_NEIGHBOURS] * -2) @ grouped.transpose(0, 1, 3, 2)
+        # Objects last, as numpy is slow along short inner axes.
+        grouped = relative.transpose(0, 2, 1).take(self.columns, axis=1) * self.scales
+        squares = np.add.reduce(grouped * grouped, axis=2)
+        gaps = (grouped[..., :_MOST_NEIGHBOURS] * -2).transpose(0, 1, 3, 2) @ grouped
         gaps += squares[:, :, :_MOST_NEIGHBOURS, None]
         gaps.reshape(*gaps.shape[:2], -1)[:, :, :: gaps.shape[3] + 1] = np.inf  # not to itself
-        nearest = np.minimum(np.abs(gaps.min(axis=2) + squares), _ALONE**2)
+        nearest = np.minimum(np.abs(np.minimum.reduce(gaps, axis=2) + squares), _ALONE**2)
         return np.sqrt(np.concatenate([nearest, squares], axis=1)).transpose(0, 2, 1)

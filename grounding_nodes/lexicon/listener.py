@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,6 +33,14 @@ class Network:
         return np.maximum(features @ self.hidden_weights + self.hidden_biases, 0)
 
 
+class Query(NamedTuple):
+    """A phrase, as weights on an object's features, its hidden units and the terms' meanings."""
+
+    features: Floats
+    hidden: Floats
+    terms: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Listener:
     spaces: Mapping[str, Space]
@@ -44,31 +53,25 @@ class Listener:
     literal_weight: float
     """How much the meaning of a much-used word adds to what the network makes of it."""
 
-    def has_met(self, terms: Sequence[Term]) -> bool:
-        return all(term.word in self.practice for term in terms)
-
-    def scores(
-        self, tokens: Tokens, terms: Sequence[Term], likelihoods: Floats, sight: Sight
-    ) -> Floats:
-        """Logits (objects,), given the terms' own log-likelihoods (terms, objects).
-
-        A term that training seldom met, such as a first "not red", counts by its meaning.
-        """
+    def query(self, tokens: Tokens, terms: Sequence[Term]) -> Query | None:
+        """None if a word got its meaning after the listener was trained."""
+        if not all(term.word in self.practice for term in terms):
+            return None
+        known = {f: weight for f, weight in wording(tokens).items() if f in self.vocabulary}
+        embeddings = self.network.embeddings.take([self.vocabulary[f] for f in known], axis=0)
+        vector = np.array(list(known.values()), np.float32).dot(embeddings)
+        # A term that training seldom met, such as a first "not red", counts by its meaning.
         least = self.literal_weight
         weights = [least + (1 - least) * novelty(self.practice.get(term.key, 0)) for term in terms]
-        return self._network_scores(tokens, sight) + np.dot(weights, likelihoods)
+        width = len(self.network.hidden_weights)
+        return Query(vector[:width], vector[width:], np.array(weights))
 
-    def _network_scores(self, tokens: Tokens, sight: Sight) -> Floats:
-        rows, weights = [], []
-        for feature, weight in wording(tokens).items():
-            if (row := self.vocabulary.get(feature)) is not None:
-                rows.append(row)
-                weights.append(weight)
-        query = np.array(weights, np.float32).dot(self.network.embeddings.take(rows, axis=0))
+    def scores(self, query: Query, likelihoods: Floats, sight: Sight) -> Floats:
+        """Logits (objects,), given the terms' own log-likelihoods (terms, objects)."""
         points = [sight.points(group, space)[0] for group, space in self.spaces.items()]
         features = self.contrast(np.concatenate(points, axis=1)[None])[0]
-        width = features.shape[1]
-        return features.dot(query[:width]) + self.network.hidden(features).dot(query[width:])
+        network = features.dot(query.features) + self.network.hidden(features).dot(query.hidden)
+        return network + query.terms.dot(likelihoods)
 
 
 def novelty(uses: int) -> float:

@@ -84,7 +84,7 @@ def interpret(terms: Sequence[Term], meanings: Meanings, sight: Sight) -> tuple[
             likelihoods[row] = own[0].chance(utter)
             fit = utter if fit is None else np.minimum(fit, utter)
     fit = np.ones(sight.objects) if fit is None else fit
-    candidates = fit >= max(FITS, _RUNNER_UP * float(fit.max()))
+    candidates = fit >= max(FITS, _RUNNER_UP * float(np.maximum.reduce(fit)))
     for row, term in enumerate(terms):
         if term.degree:
             shortfall, applies = _compare(term, meanings[term.word][0], sight, candidates)

@@ -17,17 +17,21 @@ from grounding_nodes.lexicon import archive, words
 from grounding_nodes.lexicon.arrays import Floats, Mask
 from grounding_nodes.lexicon.contrast import Contrast
 from grounding_nodes.lexicon.kernels import Kernels
-from grounding_nodes.lexicon.listener import Listener, Network, softmax
+from grounding_nodes.lexicon.listener import Listener, Network, Query, softmax
 from grounding_nodes.lexicon.literal import Sight, interpret
 from grounding_nodes.lexicon.meaning import Meaning, View
 from grounding_nodes.lexicon.phrase import Meanings, Term, read_phrase
 from grounding_nodes.lexicon.space import Space
 from grounding_nodes.lexicon.table import Row, Table, times
 
-_FORMAT = b"grounding lexicon 9\n"
+_FORMAT = b"grounding lexicon 10\n"
 _CLEAR_WINNER = 0.9  # the probability from which one of several fitting objects is chosen
 _GOOD_DESCRIPTION = 0.8  # the probability from which another word is not worth its length
 _LONGEST_DESCRIPTION, _DESCRIBING_WORDS = 3, 7  # at most 63 phrases are tried
+_REMEMBERED_PHRASES = 256
+
+_Reading = tuple[list[Term], list[str], Query | None]
+"""A phrase's terms, its unknown words, and what the listener makes of it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,12 +112,10 @@ class Lexicon:
         return self._resolve(phrase, scene, Sight.of(scene))
 
     def _resolve(self, phrase: str, scene: Scene, sight: Sight) -> Resolution:
-        tokens = words.tokenize(phrase[: limits.UTTERANCE_CHARACTERS])
-        terms, others = read_phrase(tokens, self.meanings)
-        unknown = [word for word in others if not self.table.is_idle(word)]
+        terms, unknown, query = self._read(phrase[: limits.UTTERANCE_CHARACTERS])
         likelihoods, fitting = interpret(terms, self.meanings, sight)
-        if self.listener and self.listener.has_met(terms):
-            scores = self.listener.scores(tokens, terms, likelihoods, sight)
+        if self.listener and query:
+            scores = self.listener.scores(query, likelihoods, sight)
         else:
             scores = likelihoods.sum(axis=0, dtype=np.float64)
         chances = softmax(scores)
@@ -133,6 +135,23 @@ class Lexicon:
             reason = f"it fits {len(candidates)} objects, and one far better"
             return Resolution(scene.ids[best], probabilities, candidates, reason)
         return Resolution("", probabilities, candidates, f"it fits {len(candidates)} objects")
+
+    def _read(self, phrase: str) -> _Reading:
+        """Operators, and `describe`, use the same few phrases again and again."""
+        readings = self._readings
+        if (reading := readings.get(phrase)) is None:
+            tokens = words.tokenize(phrase)
+            terms, others = read_phrase(tokens, self.meanings)
+            unknown = [word for word in others if not self.table.is_idle(word)]
+            reading = terms, unknown, self.listener.query(tokens, terms) if self.listener else None
+            if len(readings) >= _REMEMBERED_PHRASES:
+                readings.clear()
+            readings[phrase] = reading
+        return reading
+
+    @cached_property
+    def _readings(self) -> dict[str, _Reading]:
+        return {}
 
     def _not_understood(self, unknown: Sequence[str]) -> str:
         if not unknown:

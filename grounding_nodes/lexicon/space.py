@@ -70,7 +70,9 @@ class Space:
                 bent = _unroll(bent, self.periods)
             points = (bent - self.centre) * self.gain
         present = None
-        if not np.abs(points).max(initial=0) <= _FARTHEST:  # also when there is a NaN
+        if (
+            not np.maximum.reduce(np.abs(points), axis=None, initial=0) <= _FARTHEST
+        ):  # also when there is a NaN
             points = np.fmax(np.minimum(points, _FARTHEST), -_FARTHEST) * ~np.isnan(points)
             present = np.logical_or.reduce(~np.isnan(values), axis=1)
         points = points.astype(np.float32, copy=False)
