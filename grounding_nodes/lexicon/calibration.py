@@ -17,6 +17,7 @@ _FOLDS, _HELD_OUT = 5, 1_000  # enough episodes to fit two numbers
 # too, so theirs is the firmer.
 _USUAL = (1.0, 0.5)
 _PRECISIONS = np.array([10.0, 40.0])
+_UNCHECKED = (1.0, 0.25)  # without pointing the network learned from the meanings, and holds them
 
 
 def calibrate(
@@ -27,7 +28,7 @@ def calibrate(
     `literal` gives an episode's scores (2, objects): those that count in full, and those to weigh.
     """
     if len(pointed) < _LEAST_POINTED:
-        return _USUAL
+        return _UNCHECKED
     every = np.arange(len(exercises.targets))
     folds = np.array_split(pointed, max(_FOLDS, len(pointed) // _HELD_OUT))
     folds = folds[-(1 + _HELD_OUT // (len(folds[0]) + 1)) :]

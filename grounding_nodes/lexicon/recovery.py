@@ -16,11 +16,11 @@ from grounding_nodes.lexicon.kernels import Kernels, cluster, gaps
 from grounding_nodes.lexicon.meaning import UNSEEN_LOGIT, Meaning, View, logistic
 
 # The logit of utter-W has a Gaussian process prior: a large smooth part, and a little detail.
-_SMOOTH_SPREAD, _DETAIL_SPREAD = 6.0, 0.8
+_SMOOTH_SPREAD, _DETAIL_SPREAD = 6.0, 0.4
 _BROADENING = 3.0
 _STEPS = 12
 _LARGEST_STEP = 3.0  # in logits; Fisher scoring overshoots where the field is saturated
-_STEEPER = 1.15  # the prior flattens a field; uncorrected, the plateaus would part to make up
+_STEEPER = 1.22  # the prior flattens a field; uncorrected, the plateaus would part to make up
 _LEAST_RUN = 0.7  # a field that is still vague must not throw its plateaus far out
 _LEAST_REACH = 0.6  # standard deviations: a change of light, but not another colour
 _BATCH = 32  # words whose Hessians are held at a time
