@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, compress
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +16,7 @@ from grounding_nodes.errors import GroundingError
 from grounding_nodes.lexicon import archive, words
 from grounding_nodes.lexicon.arrays import Floats, Mask
 from grounding_nodes.lexicon.contrast import Contrast
+from grounding_nodes.lexicon.describing import Describer
 from grounding_nodes.lexicon.kernels import Kernels
 from grounding_nodes.lexicon.listener import Listener, Network, Query, softmax
 from grounding_nodes.lexicon.literal import Sight, interpret
@@ -27,7 +28,6 @@ from grounding_nodes.lexicon.table import Row, Table, times
 _FORMAT = b"grounding lexicon 10\n"
 _CLEAR_WINNER = 0.9  # the probability from which one of several fitting objects is chosen
 _GOOD_DESCRIPTION = 0.8  # the probability from which another word is not worth its length
-_LONGEST_DESCRIPTION, _DESCRIBING_WORDS = 3, 7  # at most 63 phrases are tried
 _REMEMBERED_PHRASES = 256
 
 _Reading = tuple[list[Term], list[str], Query | None]
@@ -171,12 +171,10 @@ class Lexicon:
         if object_id not in scene.ids:
             return Description("", 0.0, f"object {object_id!r} is not in view")
         sight = Sight.of(scene)
-        own = self._telling_words(scene.ids.index(object_id), sight)
         best = Description("", 0.0, "no grounded words single it out")
-        for length in range(1, _LONGEST_DESCRIPTION + 1):
+        for phrases in self._describer.phrases(scene.ids.index(object_id), sight):
             enough = best.probability + (0.1 if best.phrase else 0)
-            for chosen in combinations(own, length):
-                phrase = " ".join(sorted(chosen, key=self.places.__getitem__))
+            for phrase in phrases:
                 found = self._resolve(phrase, scene, sight)
                 probability = found.probabilities[object_id]
                 if found.candidates == (found.object_id,) == (object_id,) and probability > enough:
@@ -186,25 +184,9 @@ class Lexicon:
                 break
         return best
 
-    def _telling_words(self, target: int, sight: Sight) -> list[str]:
-        """Words that fit an object, first those that are common and fit the others least."""
-        merits = {}
-        for word, terms in self._describing_terms.items():
-            likelihoods, fitting = interpret(terms, self.meanings, sight)
-            if fitting[target] and likelihoods[0, target] > np.log(0.5):
-                familiarity = np.log1p(self.table.count(word))
-                merits[word] = softmax(likelihoods[0])[target] * familiarity
-        by_group: dict[str, list[str]] = {}
-        for word in sorted(merits, key=lambda word: -merits[word]):
-            meaning = self.meanings[self._describing_terms[word][0].word][0]
-            by_group.setdefault(meaning.view.group, []).append(word)
-        turns = {word: turn for own in by_group.values() for turn, word in enumerate(own)}
-        return sorted(merits, key=lambda word: (turns[word], -merits[word]))[:_DESCRIBING_WORDS]
-
     @cached_property
-    def _describing_terms(self) -> dict[str, list[Term]]:
-        read = {word: read_phrase(words.tokenize(word), self.meanings) for word in self.places}
-        return {word: phrase.terms for word, phrase in read.items() if len(phrase.terms) == 1}
+    def _describer(self) -> Describer:
+        return Describer(self.places, self.meanings, self.table)
 
     def words_for(self, scene: Scene) -> list[list[str]]:
         """For each object, the grounded words that fit it, best first."""

@@ -46,10 +46,11 @@ def fit_listener(sample: Sample, meanings: Meanings) -> Listener | None:
     said = [terms[sample.tokens[episode]] for episode in episodes]
     practice.update(term.key for own in said for term in own)
 
+    referents = attribute(sample, episodes, meanings)
     features, rows = _object_features(sample, contrast, episodes, objects)
     vocabulary, phrases = _phrase_features(sample, episodes, features.shape[2])
     padding = np.where(rows < 0, _NO_OBJECT, 0).astype(np.float32)
-    targets = attribute(sample, episodes, meanings)[rows] * (rows >= 0)
+    targets = referents[rows] * (rows >= 0)
     targets /= targets.sum(axis=1, keepdims=True)
     exercises = Exercises(phrases, features, padding, targets, contrast.feature_groups)
 
