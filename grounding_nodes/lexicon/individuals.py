@@ -6,6 +6,7 @@ a group that stays the same for each object, a word must also pass a test among 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -131,7 +132,9 @@ def _chance_of_likeness(distances: Floats, surprise: Floats) -> float:
     np.fill_diagonal(similarity, 0)
     shuffled = np.random.default_rng(0).permuted(np.tile(surprise, (_SHUFFLES, 1)), axis=1)
     null = ((shuffled @ similarity) * shuffled).sum(axis=1)
-    return float((null >= surprise @ similarity @ surprise - 1e-9).mean())
+    # Noise in the rates makes every shuffle differ, but only the choice of objects is evidence.
+    least = 1 / math.comb(len(surprise), int(np.count_nonzero(surprise > 0)))
+    return max(float((null >= surprise @ similarity @ surprise - 1e-9).mean()), least)
 
 
 def _labellings(sample: Sample) -> Iterator[tuple[Integers, int]]:

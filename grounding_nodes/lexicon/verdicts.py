@@ -24,6 +24,9 @@ FALSE_DISCOVERY_RATE = 0.01
 _LAXEST_LEVEL = 1e-3  # words that always come together share one stroke of luck, yet count as many
 _GENERAL = 1.5  # how much more information a group needs to beat one that would generalise
 _LESSON_SHARE = 0.6  # a burst of idle talk does not start and stop this exactly with the pointing
+_LOOSE_SHARE = 0.4
+_SPELL_LENGTH = 4  # episodes for each use
+_DRIFT = "heard in too few separate spells to rule out drift"
 
 
 class Verdict(NamedTuple):
@@ -93,6 +96,8 @@ class Verdicts:
         stronger: list[Dependence] = []
         for dependence in dependences:
             verdict = self._few_objects(dependence.group, standing) or self._verdict(dependence)
+            if self._is_idle_talk(dependence):
+                verdict = Verdict(_DRIFT)
             if not stronger or rivals.survives_groups(
                 self._sample, dependence, stronger, self._level
             ):
@@ -113,11 +118,20 @@ class Verdicts:
         return None
 
     def _verdict(self, dependence: Dependence) -> Verdict:
-        test, word = dependence.test, dependence.word
-        if test.p_value[word] * test.looks[word] > self._level and not self._is_lesson(dependence):
-            return Verdict("heard in too few separate spells to rule out drift", usable=True)
+        if self._may_be_drift(dependence) and not self._is_lesson(dependence):
+            return Verdict(_DRIFT, usable=True)
         bits = dependence.strength / np.log(2)
         return Verdict(f"each use tells {bits:.2f} bits about {dependence.group}", True, True)
+
+    def _may_be_drift(self, dependence: Dependence) -> bool:
+        test, word = dependence.test, dependence.word
+        return bool(test.p_value[word] * test.looks[word] > self._level)
+
+    def _is_idle_talk(self, dependence: Dependence) -> bool:
+        """One spell may be a lesson just given. Several that agree only loosely are not."""
+        episodes = self._sample.episodes_with(dependence.word)
+        one_spell = np.ptp(episodes) < _SPELL_LENGTH * len(episodes)
+        return self._may_be_drift(dependence) and not one_spell and dependence.share < _LOOSE_SHARE
 
     def _is_lesson(self, dependence: Dependence) -> bool:
         """Whether the word came and went with the pointing, while the scene stayed the same."""

@@ -77,7 +77,9 @@ def test_drift_and_bursts_ground_nothing_false(seed):
         topic = rng.choice(FILLERS[:40], 5) if rng.random() < 0.03 else topic
         said = [*rng.choice(topic, 2), *words_if(warm=state[0] > 0.4 and rng.random() < 0.8)]
         episodes.append(alone(said, heat=state[:1], position=state[1:]))
-    assert groundings(learn(episodes)) == {("warm", "heat")}
+    lexicon = learn(episodes)
+    assert groundings(lexicon) == {("warm", "heat")}
+    assert len(lexicon.meanings) <= 4  # a word heard in one spell only may be a fresh lesson
 
 
 @seeds
