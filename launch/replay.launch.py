@@ -1,10 +1,9 @@
 """Starts the nodes, and plays a bag's inputs to them with `ros2 bag`."""
 
-from pathlib import Path
-
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction
 
 from grounding_nodes.offline.selection import select
+from grounding_nodes.paths import user_path
 from grounding_nodes.ros.launching import argument, declare, is_true, suite
 from grounding_nodes.sensing.config import load_sensors
 from grounding_nodes.storage.bag import Bag
@@ -15,9 +14,11 @@ HEAD_START_SECONDS = 4
 
 
 def replay(context: LaunchContext) -> list[Action]:
-    path, sensors = Path(argument(context, "bag")).expanduser(), argument(context, "sensors")
+    path, sensors = user_path(argument(context, "bag")), argument(context, "sensors")
     with Bag(path, print) as bag:
-        inputs = select(bag, load_sensors(sensors), argument(context, "namespace"))
+        inputs = select(
+            bag, load_sensors(sensors and user_path(sensors)), argument(context, "namespace")
+        )
     command = ["ros2", "bag", "play", str(path), "--clock", "--rate", argument(context, "rate")]
     command += ["--delay", str(HEAD_START_SECONDS), "--topics", *inputs.topics]
     if is_true(argument(context, "loop")):

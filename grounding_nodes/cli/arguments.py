@@ -11,9 +11,11 @@ from typing import Any, NamedTuple, NoReturn
 
 from grounding_nodes import __version__
 from grounding_nodes.errors import USER_ERROR_STATUS
+from grounding_nodes.paths import user_path
 from grounding_nodes.printable import printable
 
 NODES = ("sensor_node", "grounding_node", "chat_node", "simulator_node")
+TAKE_ROS_ARGUMENTS = ("up", "node", "chat")
 
 
 class Option(NamedTuple):
@@ -39,7 +41,13 @@ def flag(name: str, meaning: str) -> Option:
 
 
 def path(names: str, metavar: str, meaning: str, **settings: Any) -> Option:
-    return option(names, meaning, type=Path, metavar=metavar, **settings)
+    return option(names, meaning, type=location, metavar=metavar, **settings)
+
+
+def location(text: str) -> Path:
+    if not text:  # an unset shell variable, which Path would take for the working folder
+        raise ValueError(text)
+    return user_path(text)
 
 
 def namespace(text: str) -> str:
@@ -223,4 +231,6 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     ours = argv.index("--ros-args") if "--ros-args" in argv else len(argv)
     args = parser.parse_args(argv[:ours] or ["--help"])
     args.ros_arguments = list(argv[ours:])
+    if args.ros_arguments and not (args.command in TAKE_ROS_ARGUMENTS or vars(args).get("publish")):
+        parser.error(f"{args.command} takes no --ros-args")
     return args

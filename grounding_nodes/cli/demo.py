@@ -43,6 +43,10 @@ def demo(args: Namespace) -> None:
     with ros_session(), TemporaryDirectory() as scratch:
         from grounding_nodes.ros.client import Client, SceneWatch
 
+        if args.interactive:
+            from grounding_nodes.console.app import require_terminal, run_console
+
+            require_terminal()  # before the lessons, not after them
         state = args.state or Path(scratch)
         nodes: dict[str, Parameters] = {
             "simulator_node": {"seed": args.seed, "autostart": False},
@@ -59,8 +63,6 @@ def demo(args: Namespace) -> None:
         ):
             _watch_lessons(client, truth, state, supervisor)
             if args.interactive:
-                from grounding_nodes.console.app import run_console
-
                 say(f'Try "{SENTENCE}", or point at the teal robot and teach its colour.')
                 run_console(client)
             else:

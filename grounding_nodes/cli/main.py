@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import io
 import os
 import signal
 import sys
@@ -17,6 +18,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     # The matrices are small, and idle BLAS threads would spin on a robot's few cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     args = parse_arguments(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error does
     try:
         # Imported only now, which keeps --help quick.
         module = importlib.import_module(f"grounding_nodes.cli.{args.module}")
@@ -28,6 +31,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
     except (GroundingError, OSError) as error:
-        print(f"grounding {args.command}: {printable(str(error))}", file=sys.stderr)
+        cause = str(error)
+        if isinstance(error, OSError) and error.filename:
+            cause = f"{error.filename}: {error.strerror}"
+        print(f"grounding {args.command}: {printable(cause)}", file=sys.stderr)
         return USER_ERROR_STATUS
     return 0

@@ -47,7 +47,7 @@ def up(args: Namespace) -> None:
     with (
         ros_session(),
         recording(args.record, sensors, args.namespace),
-        Supervisor(nodes, args.namespace) as supervisor,
+        Supervisor(nodes, args.namespace, ros_arguments=args.ros_arguments) as supervisor,
     ):
         note(f"Running {', '.join(nodes)} on {state}. Talk with `grounding chat`; Ctrl-C ends.")
         while True:

@@ -6,7 +6,7 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grounding_nodes.cli.output import note
@@ -33,10 +33,14 @@ class Supervisor:
     """The nodes end with the `with` block, or with this process however it dies."""
 
     def __init__(
-        self, nodes: Mapping[str, Parameters], namespace: str = "", log_level: str = "info"
+        self,
+        nodes: Mapping[str, Parameters],
+        namespace: str = "",
+        log_level: str = "info",
+        ros_arguments: Sequence[str] = (),
     ) -> None:
         self._commands = {
-            name: node_command(name, namespace, parameters, log_level)
+            name: [*node_command(name, namespace, parameters, log_level), *ros_arguments]
             for name, parameters in nodes.items()
         }
         self.processes: dict[str, subprocess.Popen[bytes]] = {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -12,7 +13,8 @@ import numpy as np
 from grounding_nodes.cli.inputs import input_lines, state_folder
 from grounding_nodes.cli.output import complaints, note, print_json, print_table, progress, say
 from grounding_nodes.errors import GroundingError
-from grounding_nodes.lexicon.model import Description, Lexicon, Row
+from grounding_nodes.lexicon.model import Description, Lexicon
+from grounding_nodes.lexicon.table import Row
 from grounding_nodes.storage.episode_file import read_episodes
 from grounding_nodes.storage.episode_json import parse_json
 from grounding_nodes.storage.learned import Follower, current_lexicon
@@ -115,6 +117,10 @@ def _learned(args: Namespace) -> Lexicon:
 def _vector(number: int, line: str) -> list[float]:
     try:
         values = parse_json(line)
-        return [float(value) for value in (values if isinstance(values, list) else [values])]
+        listed = values if isinstance(values, list) else [values]
+        vector = [float(value) for value in listed]
     except (GroundingError, OverflowError, TypeError, ValueError) as error:
         raise GroundingError(f"line {number} is not a vector such as [0.5, 2]") from error
+    if not all(map(math.isfinite, vector)):
+        raise GroundingError(f"line {number} has a value that is not a finite number")
+    return vector

@@ -32,9 +32,13 @@ def speaker_name() -> str:
     return f"console-{os.urandom(3).hex()}"
 
 
-def run_console(client: Client) -> None:
+def require_terminal() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise GroundingError("the console needs a terminal; scripts can use `ros2 topic pub`")
+
+
+def run_console(client: Client) -> None:
+    require_terminal()
     deadline = time.monotonic() + DISCOVERY_SECONDS
     while time.monotonic() < deadline and not (
         client.serves("suggest") and client.serves("resolve") and client.lexicon

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 
@@ -20,6 +21,9 @@ SPAN = 30.0
 MAX_FRAMES = 3_000
 MAX_BYTES = 50_000_000
 
+next_in_order = itertools.count().__next__
+"""Stands for the time of sending where messages are taken in their true order, as from a bag."""
+
 
 @dataclass(eq=False)
 class Frame:
@@ -31,6 +35,8 @@ class Frame:
     """On the node's clock."""
     decode: Callable[[], Scene]
     size: int = 0
+    sent: float = field(default_factory=next_in_order)
+    """Only orders it among utterances: ROS keeps no order between topics."""
 
     @cached_property
     def scene(self) -> Scene:
@@ -57,9 +63,10 @@ class History:
         ):
             self._bytes -= self._frames.popleft().size
 
-    def clear(self) -> None:
-        self._frames.clear()
-        self._bytes = 0
+    def sent_before(self, sent: float, now: float) -> Frame | None:
+        """The last frame that was sent before a message, unless it is stale."""
+        frame = next((frame for frame in reversed(self._frames) if frame.sent <= sent), None)
+        return frame if frame and now - frame.arrival <= self._max_scene_age else None
 
     def at(self, stamp: float, now: float) -> Frame:
         """The frame in view at `stamp`, or at `now` if that is zero. Never a stale one.

@@ -11,7 +11,7 @@ from grounding_nodes import limits
 from grounding_nodes.episode import Episode
 from grounding_nodes.errors import Complain, GroundingError
 from grounding_nodes.live.intake import Intake
-from grounding_nodes.live.pairing import Pair
+from grounding_nodes.live.pairing import Pair, Utterance
 from grounding_nodes.storage.state import State
 
 BATCH = 100
@@ -23,6 +23,7 @@ class Scribe:
 
     def __init__(self, folder: Path, complain: Complain, set_fault: Callable[[str], None]) -> None:
         self.stored = 0
+        self.last_accepted: Utterance | None = None
         self._complain = complain
         self._set_fault = set_fault
         self._pairs: deque[Pair] = deque()
@@ -71,4 +72,7 @@ class Scribe:
     def _prepare_batch(self) -> None:
         lap = self._pairs[0].lap
         while self._pairs and self._pairs[0].lap == lap and len(self._unsaved) < BATCH:
-            self._unsaved += self._intake.keyed([self._pairs.popleft()])
+            pair = self._pairs.popleft()
+            for entry in self._intake.keyed([pair]):
+                self._unsaved.append(entry)
+                self.last_accepted = pair.utterance

@@ -54,6 +54,8 @@ class GroundingNode(SuiteNode):
         self._scribe = Scribe(folder, self.health.complain, partial(self.health.set_fault, "state"))
         self._pairing = Pairing(self._scribe.store, self.health.complain, max_scene_age)
         self._serialized_percepts = b""
+        self._last_heard: Utterance | None = None
+        """Until an undo or a forgetting follows it."""
         with State(folder) as state:
             self._lexicon = saved[0] if (saved := saved_lexicon(state)) else Lexicon.empty()
 
@@ -67,7 +69,7 @@ class GroundingNode(SuiteNode):
             self.create_service(srv.Forget, "forget", self._forget)
             self.create_service(Trigger, "undo", self._undo)
         self.listen(
-            msg.PerceptArray, "percepts", qos.sensor_input(), self._see, streams=True, raw=True
+            msg.PerceptArray, "percepts", qos.percepts_input(), self._see, streams=True, raw=True
         )
         listen_to_operator(self, self._hear)
         self._refits = RefitProcess(folder, self.health, self._adopt)
@@ -83,11 +85,13 @@ class GroundingNode(SuiteNode):
             return scene_from_ros(message, self.health.complain)
 
         self._serialized_percepts = serialized
-        self._pairing.see(Frame(seconds_from_cdr(serialized), self.now(), decode, len(serialized)))
+        stamp = seconds_from_cdr(serialized)
+        self._pairing.see(Frame(stamp, self.now(), decode, len(serialized), self.message_sent))
 
     def _hear(self, utterance: Utterance) -> None:
         self.health.counts["utterances"] += 1
-        self._pairing.hear(utterance, self.now(), time.monotonic())
+        self._last_heard = utterance
+        self._pairing.hear(utterance, self.now(), time.monotonic(), self.message_sent)
         if self._expiry.is_canceled():
             self._expiry.reset()
 
@@ -147,13 +151,23 @@ class GroundingNode(SuiteNode):
         return self._edit(lambda state: edits.forget(state, self._lexicon, word, group), response)
 
     def _undo(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        return self._edit(edits.undo, response)
+        heard, self._last_heard = self._last_heard, None
+
+        def undo(state: State) -> str:
+            # An undo is final, so it must not fall on earlier teaching unasked.
+            if heard and heard is not self._scribe.last_accepted:
+                raise GroundingError(
+                    "the last utterance taught nothing; undo again to take back what did"
+                )
+            return edits.undo(state)
+
+        return self._edit(undo, response)
 
     def _edit(self, change: Callable[[State], str], response: Any) -> Any:
         self._pairing.flush()
         try:
             response.message = self._scribe.edit(change)
-            response.success = True
+            response.success, self._last_heard = True, None
         except GroundingError as error:
             response.message = str(error)
         return response

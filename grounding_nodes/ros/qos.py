@@ -20,6 +20,11 @@ def sensor_input() -> QoSProfile:
     return QoSProfile(depth=20, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
+def percepts_input() -> QoSProfile:
+    """Deep enough for a burst of scenes, each of which may be an utterance's."""
+    return QoSProfile(depth=1_000, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
 def stream() -> QoSProfile:
     """Reliable, which reaches best-effort subscribers too."""
     return QoSProfile(depth=10)

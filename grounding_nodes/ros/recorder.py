@@ -36,7 +36,8 @@ class Recorder(SuiteNode):
         known_type(message_type)  # slow at first, which would delay the first messages' times
 
         def write(serialized: bytes) -> None:
-            self._bag.write(name, message_type, self.get_clock().now().nanoseconds, serialized)
+            self._bag.write(name, message_type, round(self.message_sent * 1e9), serialized)
 
-        profile = qos.talk_input() if reliably else qos.sensor_input()
+        stream = qos.percepts_input() if topic == "percepts" else qos.sensor_input()
+        profile = qos.talk_input() if reliably else stream
         self.listen(message_class, topic, profile, write, raw=True)

@@ -34,6 +34,11 @@ def read_episodes(
     return _json_lines(file, needs_text)
 
 
+def is_table(path: Path) -> bool:
+    """Whether a file of this name is taken for a table, and so not for JSON Lines."""
+    return TextFile(path, refuse).suffix in _TABLES + _WORKBOOKS
+
+
 def write_episodes(episodes: Iterable[Episode], stream: TextIO) -> int:
     """Write one episode to a line, in ASCII so that any stream will do. Return their number."""
     count = 0

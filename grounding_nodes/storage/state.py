@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from grounding_nodes.episode import Episode
 from grounding_nodes.errors import Complain, GroundingError
+from grounding_nodes.paths import user_path
 from grounding_nodes.storage.database import Database
 from grounding_nodes.storage.export import exported
 from grounding_nodes.storage.faults import DamageError, damaged, explained
@@ -49,7 +50,7 @@ _EVIDENCE, _LANGUAGE = "evidence", "language"
 
 
 def default_state(namespace: str = "") -> Path:
-    ros_home = Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser()
+    ros_home = user_path(os.environ.get("ROS_HOME") or "~/.ros")
     return ros_home / "grounding" / namespace.strip("/")
 
 
@@ -71,7 +72,7 @@ class State:
     def __init__(
         self, folder: Path | str, writable: bool = False, salvage: Complain | None = None
     ) -> None:
-        self.folder = Path(folder).expanduser()
+        self.folder = user_path(folder)
         self.writable = writable
         self._database = Database(self.folder, writable, salvaging=salvage is not None)
         self._salvage = salvage

@@ -143,3 +143,36 @@ def test_a_closed_pipe_is_no_error(taught):
     command = [*COMMAND, "export", "--state", taught]
     assert not subprocess.run(command, stdout=writer, stderr=subprocess.PIPE).stderr
     os.close(writer)
+
+
+@pytest.mark.parametrize("command", [["undo"], ["forget", "red"], ["export"]])
+def test_a_mistyped_state_is_neither_made_nor_exported(tmp_path, command):
+    refusal = grounding(*command, "--state", tmp_path / "typo", status=2)
+    assert "no state folder" in refusal.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_export_is_written_only_under_a_name_that_can_be_learned(tmp_path):
+    grounding("learn", write_episodes(tmp_path / "few.jsonl", 3), "--state", "a", cwd=tmp_path)
+    grounding("export", "--state", "a", "-o", "out.csv", cwd=tmp_path, status=2)
+    grounding("export", "--state", "a", "-o", "OUT.JSONL.GZ", cwd=tmp_path)
+    [learned] = records("learn", "OUT.JSONL.GZ", "--state", "b", cwd=tmp_path)
+    assert learned["new_episodes"] == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["undo", "--state", ""], "--state"),
+        (["undo", "--state", "~no-such-user/state"], "no state folder"),
+        (["lexicon", "--ros-args", "-r", "__ns:=/rover"], "takes no --ros-args"),
+        (["meaning", "red", "colour", "--state", "state"], "line 1 has a value that is not"),
+    ],
+)
+def test_what_would_be_misread_is_refused(tmp_path, arguments, cause):
+    assert cause in grounding(*arguments, input="[NaN, 1]", cwd=tmp_path, status=2).stderr
+
+
+def test_text_that_the_terminal_cannot_show_is_escaped(tmp_path):
+    narrow = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert "caf\\xe9" in grounding("parse", "café", "--state", tmp_path, env=narrow).stdout

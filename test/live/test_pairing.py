@@ -103,3 +103,31 @@ def test_history_is_bounded_while_the_clock_stands_still():
     for _ in range(2 * MAX_FRAMES):
         history.add(frame(0.0, 0.0))
     assert len(history.around(history.newest, 1.0)) == MAX_FRAMES
+
+
+@pytest.mark.parametrize("taken", ["012ab", "ab012", "0a1b2", "a01b2", "01a2b"])
+def test_unstamped_speech_gets_the_scene_sent_before_it_in_any_order_of_taking(rig, taken):
+    sent = {name: NOW + place / 1000 for place, name in enumerate("0a1b2")}
+    for place, name in enumerate(taken):
+        now = NOW + 0.1 + place / 1000
+        if name.isdigit():
+            rig.pairing.see(Frame(10 + int(name), now, lambda: Scene.of([]), sent=sent[name]))
+        else:
+            rig.pairing.hear(Utterance(name), now, 0.0, sent[name])
+    rig.pairing.flush()
+    assert [(pair.utterance.text, pair.frame.stamp) for pair in rig.pairs] == [("a", 10), ("b", 11)]
+
+
+def test_words_at_the_turn_of_a_loop_stay_in_their_own_lap(rig):
+    def see(stamp, sent):
+        rig.pairing.see(Frame(stamp, NOW + sent, lambda: Scene.of([]), sent=sent))
+
+    see(5.0, sent=1)
+    see(9.0, sent=5)
+    rig.pairing.hear(Utterance("sent before its percepts", 5.0), NOW + 5.1, 0.0, sent=5.1)
+    see(5.0, sent=5.2)
+    see(9.0, sent=9.2)
+    see(5.0, sent=9.4)
+    rig.pairing.hear(Utterance("taken after the next lap's", 9.0), NOW + 9.5, 0.0, sent=9.3)
+    rig.pairing.flush()
+    assert [(pair.frame.stamp, pair.lap) for pair in rig.pairs] == [(5.0, 1), (9.0, 1)]

@@ -25,10 +25,10 @@ class Run:
         self._intake = Intake(state, lambda _: None)
         self.now = 1000.0
 
-    def play(self, scenes, stamped=True, slip=0):
+    def play(self, scenes, stamped=True, slip=0, start=10):
         for number, scene in enumerate(scenes):
             self.now += 0.1
-            stamp = 10 + number / 10 if stamped else 0.0
+            stamp = start + number / 10 if stamped else 0.0
             self._pairing.see(Frame(stamp, self.now, lambda scene=scene: scene))
             if number % EVERY == 2 + slip:
                 self._pairing.hear(Utterance("the red one"), self.now, self.now)
@@ -83,3 +83,11 @@ def test_what_was_undone_does_not_come_back_with_a_replay(state):
     Run(state).play(recording(0))
     state.undo()
     assert Run(state).play(recording(0, prefix="again")) == 0
+
+
+@pytest.mark.parametrize("heard_before", [0, FRAMES])
+def test_a_bag_learned_beside_a_running_node_is_not_counted_when_played_to_it(state, heard_before):
+    node = Run(state)
+    node.play(recording(1)[:heard_before])
+    assert Run(state).play(recording(0), start=500) == UTTERANCES
+    assert node.play(recording(0, prefix="again"), slip=1, start=500) == 0

@@ -1,3 +1,4 @@
+import json
 import math
 import random
 import signal
@@ -177,3 +178,31 @@ def test_a_second_node_on_one_folder_is_refused(nodes, probe):
 def test_a_parameter_out_of_range_is_refused():
     refusal = grounding("node", NODE, "--ros-args", "-p", "max_scene_age:=-1.0", status=2)
     assert "max_scene_age" in refusal.stderr
+
+
+def test_plain_utterances_close_behind_their_scenes_are_each_paired_rightly(nodes, probe):
+    start(nodes, probe)
+    for number in range(60):
+        probe.percepts.publish(percepts_to_ros([Percept("a", {"n": [number]})], probe.now()))
+        probe.plain.publish(String(data=f"word{number}"))
+    probe.learned(60)
+    pairs = map(json.loads, grounding("export", "--state", nodes.state).stdout.splitlines())
+    assert [pair["objects"][0]["groups"]["n"] for pair in pairs] == [[n] for n in range(60)]
+
+
+def test_scenes_grow_stale_under_simulated_time_that_never_began(nodes, probe):
+    start(nodes, probe, use_sim_time=True, max_scene_age=0.2)
+    probe.percepts.publish(percepts_to_ros(IN_VIEW, 5.0))
+    until(lambda: "old" in probe.call("resolve", phrase="red").reason)
+    assert probe.diagnosed(NODE, "/clock is silent")
+
+
+def test_undoing_an_utterance_that_was_not_learned_spares_earlier_teaching(nodes, probe):
+    start(nodes, probe)
+    probe.teach(3)
+    probe.learned(3)
+    probe.show([])
+    probe.tell("said with nothing in view")
+    probe.diagnosed(NODE, "nothing was in view")
+    assert "taught nothing" in probe.call("undo").message
+    assert "Undid the utterance 'the " in probe.call("undo").message

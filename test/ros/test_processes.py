@@ -147,3 +147,33 @@ def test_a_recorded_correction_withdraws_the_same_statement_in_replay(probe, tmp
             up.terminate()
     first, _, correction = records("replay", bag, "--world", WORLD_FILE)
     assert correction["withdrawn"] == [first["statements"][0]["id"]]
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ("use_sim_time:=maybe", "use_sim_time"),
+        ("qos_overrides./utterance.subscription.reliability:=best", "the QoS of utterance"),
+        ("resolve_timeout:=99", "from 0.01 to 10"),
+    ],
+)
+def test_a_node_names_a_setting_that_is_refused(tmp_path, setting, cause):
+    arguments = ["--ros-args", "-p", f"state:={tmp_path}", "-p", setting]
+    assert cause in grounding("node", "chat_node", *arguments, status=2).stderr
+
+
+def test_up_hands_on_ros_arguments_and_ends_when_they_are_refused(tmp_path):
+    arguments = ["--state", tmp_path, "--ros-args", "-p", "max_scene_age:=99"]
+    assert "max_scene_age" in grounding("up", *arguments, status=2).stderr
+
+
+def test_seconds_may_be_a_whole_number(nodes, probe):
+    nodes.start("chat_node", resolve_timeout=2)
+    probe.meet("chat_node")
+    assert probe.ask("hello").reply
+
+
+def test_the_interactive_demo_asks_for_a_terminal_before_its_lessons():
+    refusal = grounding("demo", "--interactive", status=2)
+    assert "needs a terminal" in refusal.stderr
+    assert not refusal.stdout
