@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import queue
-import signal
 import time
 from argparse import Namespace
 from collections.abc import Callable
@@ -12,14 +11,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from grounding_nodes.cli.output import progress, say
+from grounding_nodes.cli.output import print_table, progress, say
 from grounding_nodes.cli.recording import recording
 from grounding_nodes.cli.sentences import print_answer
 from grounding_nodes.cli.supervisor import Parameters, Supervisor
-from grounding_nodes.cli.words import print_rows
 from grounding_nodes.errors import GroundingError
 from grounding_nodes.ros.network import isolate
-from grounding_nodes.ros.process import ros_session, spinning
+from grounding_nodes.ros.process import end_on_signals, ros_session, spinning
 from grounding_nodes.sensing.config import load_sensors
 from grounding_nodes.sim import LESSONS, SENSORS_FILE, WORLD_FILE
 from grounding_nodes.sim.camera import tracked_at
@@ -39,7 +37,7 @@ def demo(args: Namespace) -> None:
         raise GroundingError(f"{args.state} is not empty, and the demo starts with no knowledge")
     isolate()
     namespace = f"/demo_{os.getpid()}"  # in case the domain is in use after all
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    end_on_signals()
     with ros_session(), TemporaryDirectory() as scratch:
         from grounding_nodes.ros.client import Client, SceneWatch
 
@@ -75,9 +73,7 @@ def _watch_lessons(client: Client, truth: SceneWatch, state: Path, supervisor: S
     from grounding_nodes.ros import qos
 
     say("A robot that knows no colour or size word watches a room through a camera.")
-    say(
-        f"An operator says {LESSONS} things, mostly while pointing, and mostly about what is there."
-    )
+    say(f"An operator says {LESSONS} things, most while pointing, and some about nothing.")
     with progress("Listening") as advance:
 
         def wait_until(done: Callable[[], object], what: str) -> None:
@@ -98,7 +94,13 @@ def _watch_lessons(client: Client, truth: SceneWatch, state: Path, supervisor: S
     rows = [row for row in client.lexicon.rows if row.grounded] if client.lexicon else []
     say()
     say("What it has learned:")
-    print_rows(sorted(rows, key=lambda row: (row.group, row.word)))
+    print_table(
+        ["word", "group", "heard>", "information>"],
+        (
+            [row.word, row.group, str(row.count), f"{row.mutual_information:.3f}"]
+            for row in sorted(rows, key=lambda row: (row.group, row.word))
+        ),
+    )
     say()
 
 

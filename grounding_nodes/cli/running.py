@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import importlib
-import signal
 import time
 from argparse import Namespace
 from typing import Any
 
 from grounding_nodes.ros.network import stay_local_by_default
-from grounding_nodes.ros.process import ros_session, run_node, spinning
+from grounding_nodes.ros.process import end_on_signals, ros_session, run_node, spinning
 
 CHECK_SECONDS = 0.25
 
@@ -43,7 +42,7 @@ def up(args: Namespace) -> None:
         **({"sensor_node": shared} if sensors.sources else {}),
     }
     stay_local_by_default(args.network)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    end_on_signals()
     with (
         ros_session(),
         recording(args.record, sensors, args.namespace),

@@ -30,10 +30,10 @@ def lexicon(args: Namespace) -> None:
         for row in rows:
             print_json(asdict(row))
     elif rows:
-        print_rows(sorted(rows, key=lambda row: (not row.grounded, -row.count, row.word)))
+        _print_rows(sorted(rows, key=lambda row: (not row.grounded, -row.count, row.word)))
 
 
-def print_rows(rows: Iterable[Row]) -> None:
+def _print_rows(rows: Iterable[Row]) -> None:
     print_table(
         ["word", "group", "count>", "information>", "p>", "grounded", "alpha>", "beta>", "reason"],
         (

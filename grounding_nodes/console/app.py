@@ -16,7 +16,7 @@ from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from grounding_nodes.console.display import STYLE, Line, Sight, line, toolbar
+from grounding_nodes.console.display import STYLE, Line, Sight, line, toolbar, view_parts
 from grounding_nodes.console.session import Session
 from grounding_nodes.errors import GroundingError
 from grounding_nodes.ros.client import Client
@@ -88,7 +88,9 @@ class _Console:
 
     def _toolbar(self) -> FormattedText:
         sights, unshown, trouble = self._view
-        return FormattedText(toolbar(sights, unshown, self._session.pointed, trouble))
+        words = [line("trouble", word) for word in trouble.split()]
+        parts = words or view_parts(sights, unshown, self._session.pointed)
+        return FormattedText(toolbar(parts, self._prompt.output.get_size().columns))
 
     def _keys(self) -> KeyBindings:
         keys = KeyBindings()

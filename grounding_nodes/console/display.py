@@ -8,6 +8,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+from prompt_toolkit.formatted_text import fragment_list_width
 from prompt_toolkit.styles import Style
 
 from grounding_nodes.episode import Scene
@@ -71,7 +72,7 @@ def answer_lines(answer: Any) -> list[Line]:
             reading += line("quiet", f"[{label}]") if label != "none" else []
         lines.append(reading)
     for statement in answer.statements:
-        which = f", object {statement.object_id}" if statement.object_id else ""
+        which = f" (object {statement.object_id})" if statement.object_id else ""
         lines.append(line("quiet", f"  {statement.confidence:.0%} sure: {statement.text}{which}"))
     return lines
 
@@ -82,15 +83,27 @@ def sight_line(sight: Sight) -> Line:
     return [("", "  "), *_swatch(sight), *line("robot", f"{sight.object_id}: {words}")]
 
 
-def toolbar(sights: Sequence[Sight], unshown: int, pointed: str, trouble: str) -> Line:
-    """The objects in view, or else what is wrong, above the keys."""
-    shown = line("trouble", trouble) if trouble else line("quiet", "In view:")
-    for sight in () if trouble else sights:
+def view_parts(sights: Sequence[Sight], unshown: int, pointed: str) -> list[Line]:
+    """Objects that there are words for come first."""
+    parts = [line("quiet", "In view:")]
+    for sight in sorted(sights, key=lambda sight: not sight.words):
         name = " ".join([sight.object_id, *sight.words[:WORDS_SHOWN]])
         style = "pointed" if sight.object_id == pointed else "object"
-        shown += [("", "  "), *_swatch(sight), *line(style, name)]
-    if unshown:
-        shown += line("quiet", f"  and {unshown} more")
+        parts.append([("", " "), *_swatch(sight), *line(style, name)])
+    return parts + [line("quiet", f" and {unshown} more")] * bool(unshown)
+
+
+def toolbar(parts: Sequence[Line], columns: int) -> Line:
+    """The parts above the keys. A toolbar does not wrap by itself."""
+    shown: Line = []
+    used = 0
+    for part in parts:
+        width = fragment_list_width(list(part)) + 1
+        if used and used + width > columns:
+            shown.append(("", "\n"))
+            used = 0
+        shown += [*part, ("", " ")]
+        used += width
     return [*shown, ("", "\n"), *line("quiet", KEYS)]
 
 

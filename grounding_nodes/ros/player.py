@@ -15,8 +15,9 @@ from grounding_nodes.ros.node import SuiteNode, load_message_class
 from grounding_nodes.ros.to_ros import stamp_to_ros
 from grounding_nodes.storage.bag import Bag
 
-DISCOVERY_SECONDS = 2.0
-"""DDS cannot say when all subscribers are found, and messages sent earlier miss the rest."""
+SETTLING_SECONDS, DISCOVERY_SECONDS = 1.5, 10.0
+"""DDS cannot say when all subscribers are found, and messages sent earlier miss the rest. So play
+begins when no new one has come for the first of these, or none at all for the second."""
 CLOCK_SECONDS = 0.025
 
 
@@ -35,7 +36,7 @@ class Player(SuiteNode):
             for topic in (*talk, *streams)
         }
         self._bag_clock = self.advertise(Clock, "/clock", qos.stream()) if clock else None
-        time.sleep(DISCOVERY_SECONDS)
+        self._await_subscribers()
 
     def play(self, rate: float, progress: Callable[[float], None]) -> None:
         total = self._bag.count(self._outputs)
@@ -54,6 +55,14 @@ class Player(SuiteNode):
     def close(self) -> None:
         for publisher in self._outputs.values():
             publisher.wait_for_all_acked(Duration(seconds=1))
+
+    def _await_subscribers(self) -> None:
+        found, start = 0, time.monotonic() + DISCOVERY_SECONDS
+        while time.monotonic() < start:
+            count = sum(output.get_subscription_count() for output in self._outputs.values())
+            if count > found:
+                found, start = count, time.monotonic() + SETTLING_SECONDS
+            time.sleep(CLOCK_SECONDS)
 
     def _tell_time(self, seconds: float) -> None:
         if self._bag_clock:

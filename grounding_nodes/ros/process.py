@@ -45,6 +45,12 @@ def ros_session(arguments: Sequence[str] = ()) -> Iterator[None]:
         rclpy.shutdown()
 
 
+def end_on_signals() -> None:
+    """Raise KeyboardInterrupt on either, even in a script's background job, which ignores one."""
+    for number in _ENDING:
+        signal.signal(number, signal.default_int_handler)
+
+
 def run_node(create: Callable[[], SuiteNode], arguments: Sequence[str], tied: bool) -> None:
     """Spin a node until SIGINT or SIGTERM, however early that comes.
 

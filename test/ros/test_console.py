@@ -14,7 +14,7 @@ from test.ros.bench import PATIENCE, until
 from test.toys import COMMAND, grounding, toys
 
 F2, F3, F4, UP, CTRL_U = "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[A", "\x15"
-ROWS, COLUMNS = 60, 130
+ROWS, COLUMNS = 60, 80
 
 
 class Terminal:
@@ -71,6 +71,7 @@ def console(nodes, probe, open_terminal):
 def test_says_what_to_start_when_no_node_runs(probe, open_terminal):
     terminal = open_terminal("chat", "--namespace", probe.get_namespace())
     terminal.shows("No node is running. Start the nodes with `grounding up`")
+    terminal.shows("grounding.launch.py`.")  # on a second line
     assert terminal.leave() == 0
 
 
@@ -109,5 +110,5 @@ def test_announces_words_shows_objects_and_teaches_by_pointing(console, probe):
 def test_the_interactive_demo_opens_it_on_the_simulated_room(open_terminal):
     terminal = open_terminal("demo", "--interactive")
     terminal.shows("In view:")
-    terminal.shows(", object a", after="the red one is behind the desk\r")
+    terminal.shows("desk. (object a", after="the red one is behind the desk\r")
     assert terminal.leave() == 0
