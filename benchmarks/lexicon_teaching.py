@@ -13,11 +13,13 @@ from grounding_nodes.sim.lessons import lessons
 from grounding_nodes.sim.operator import COLOUR_WORDS
 from test.lexicon.worlds import ignore, learn
 
-GIVE_UP = 3_000
+ROOMS, GIVE_UP = 5, 3_000
 
 
 def measure(scale: int) -> Iterator[Row]:
-    seeds = range(2 * scale)
+    if scale > 1:  # a room is as large as its camera's view
+        return
+    seeds = range(ROOMS)
     for how, pointing, growth in (("with", 1.0, 1.06), ("without", 0.0, 1.25)):
         rooms = ((episode for episode, _ in lessons(seed, pointing)) for seed in seeds)
         uses = statistics.median(count for each in rooms for count in _uses(each, growth))

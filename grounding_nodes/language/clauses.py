@@ -143,7 +143,8 @@ def _opens_clause(tokens: list[Token], place: int, predicate: bool) -> bool:
     mood = _mood_of(tokens[place])
     parted = _is_linked(tokens, 0, place)
     if mood in ("command", "question"):
-        return predicate or parted
+        is_noun = place == len(tokens) - 1 and tokens[place - 1].label == MODIFIER
+        return parted or (predicate and not is_noun)  # "toward the north exit"
     ahead = tokens[place + 1 : place + _LOOK_AHEAD]
     if mood == "wish":
         return predicate and (parted or any(token.label != NONE for token in ahead))

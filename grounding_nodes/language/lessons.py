@@ -11,7 +11,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from grounding_nodes.errors import GroundingError
 from grounding_nodes.language.matching import Finding
-from grounding_nodes.language.names import is_code
 from grounding_nodes.language.phrases import (
     ACTION,
     LANDMARK,
@@ -25,7 +24,7 @@ from grounding_nodes.language.statement import AMBIGUOUS, ANY, UNKNOWN_ACTION, L
 from grounding_nodes.language.strays import is_stray
 from grounding_nodes.language.tagger import Token
 from grounding_nodes.language.wording import relation_words
-from grounding_nodes.language.words import keys_of, split_words
+from grounding_nodes.language.words import is_code, keys_of, split_words
 from grounding_nodes.language.world import MOST_NAME_WORDS, World
 
 _VERSION = 1

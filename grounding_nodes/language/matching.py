@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import NamedTuple
 
+from grounding_nodes.language.assertion import EARLIER, SELF, Assertion, Fit
 from grounding_nodes.language.clauses import Clause
 from grounding_nodes.language.names import NameIndex, NameMatch
 from grounding_nodes.language.phrases import LANDMARK, TARGET
@@ -22,10 +24,10 @@ from grounding_nodes.language.statement import (
     Claim,
 )
 from grounding_nodes.language.strays import trust
-from grounding_nodes.language.subjects import Subject, SubjectMatcher, is_adjective
+from grounding_nodes.language.subjects import Subject, SubjectMatcher, each_described, is_adjective
 from grounding_nodes.language.tagger import Token
-from grounding_nodes.language.templates import EARLIER, SELF, Assertion, Fit, fit_templates
-from grounding_nodes.language.words import split_words
+from grounding_nodes.language.templates import fit_templates
+from grounding_nodes.language.words import is_cardinal, split_words
 from grounding_nodes.language.world import World
 
 MOST_CLAIMS = 1_000
@@ -89,10 +91,10 @@ class Matcher:
             findings = [_no_claim(clause, subjects[0])]
         else:
             probability = trust(clause.tokens)
+            in_turn = clause.tokens[-1].phrase == "respectively"
+            pairs = zip(subjects, places, strict=False) if in_turn else product(subjects, places)
             findings = [
-                self.find(clause, subject, assertion, landmark, probability)
-                for subject in subjects
-                for assertion, landmark in places
+                self.find(clause, who, said, name, probability) for who, (said, name) in pairs
             ]
         return findings, _advanced(context, named, places, clause)
 
@@ -138,21 +140,24 @@ class Matcher:
             return False  # "he is not in the study" does not make the study empty
         if landmark.method == "edge":
             return claim.relation in ("near", "outside")  # by the kitchen door is near the kitchen
-        if landmark.method == "loose part" and assertion.relation == "at":
-            said = assertion.landmark
-            return not (isinstance(said, Token) and said.words[0].key.isdigit())  # "at six"
+        if landmark.method == "loose part" and assertion.relation in ("", "at"):
+            said = assertion.landmark  # "at six" and "got home" name no place, but "on 6th" does
+            is_number = isinstance(said, Token) and is_cardinal(said.words[0].form)
+            return bool(assertion.relation) and not is_number
         if claim.relation == "inside" and landmark.method == "loose part":
             return landmark.name in self._areas  # "in the kitchen" is not in the kitchen table
         return not claim.target or claim.target != claim.landmark
 
     def _subjects_of(self, token: Token, context: Context) -> Iterator[Subject]:
         if "pronoun" not in token.senses or token.words[0].named:
-            yield self._subjects.match(token)
+            yield from map(self._subjects.match, each_described(token))
             return
         plural = token.phrase.startswith("the")
         names = [subject.target for subject in context.subjects]
         names += [match.name for _, match in context.places[-1:] if self._is_target(match.name)]
-        if not context.subjects or (plural and len(names) == 1 and not context.carries):
+        if names and not (context.subjects or plural):  # "keep an eye on Roy, he is …"
+            yield Subject(names[0], probability=_REFERRED)
+        elif not context.subjects or (plural and len(names) == 1 and not context.carries):
             yield Subject(probability=_REFERRED, particular=not plural)
         elif plural or len(set(names)) == 1:
             for subject in context.subjects:
@@ -169,7 +174,7 @@ class Matcher:
         for assertion in fit.assertions:
             if assertion.landmark != EARLIER:
                 landmark = self._landmark(assertion.landmark, context)
-                if places and not landmark.name:
+                if places and landmark.method in ("", "loose part", AMBIGUOUS):
                     landmark = self._sibling(assertion.landmark, places[-1][1]) or landmark
                 places.append((assertion, landmark))
             elif not (places and assertion.relation in ("", "inside")):  # "has Roy in it"

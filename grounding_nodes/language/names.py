@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +16,8 @@ from grounding_nodes.language.installed import english
 from grounding_nodes.language.phrases import built_in_phrases
 from grounding_nodes.language.spelling import nearest_english
 from grounding_nodes.language.synonyms import Keys, reworded
-from grounding_nodes.language.vectors import embed
-from grounding_nodes.language.words import each, key_of, split_words
+from grounding_nodes.language.vectors import embed, share_a_piece
+from grounding_nodes.language.words import each, is_code, key_of, split_words
 from grounding_nodes.language.world import Name
 
 MOST_ALTERNATIVES = 5
@@ -28,6 +29,7 @@ _COMMON = 20_000
 """In the counts of the English word list."""
 _LINKING = frozenset({"the", "of", "and"})
 _NUMBERING = frozenset({"number", "no", "nr"})
+_VAGUEST = frozenset({"area", "zone", "spot", "side", "edge", "end"})
 _STREETS = frozenset({"street", "road", "avenue"})
 _CONTRASTS = frozenset(
     each("""
@@ -112,7 +114,8 @@ class NameIndex:
         if not forms or len(forms) > 16:
             return NameMatch()
         offer = NameMatch()
-        for method in (self._by_words, self._by_fewer_words, self._by_spelling, self._by_meaning):
+        by_parts = (self._by_words, self._by_fewer_words, self._by_reworded_part)
+        for method in (*by_parts, self._by_spelling, self._by_meaning):
             found = method(forms)
             if found.method:
                 return found
@@ -149,13 +152,28 @@ class NameIndex:
                 continue
             found = self._by_words(kept)
             names = [found.name] if found.name else list(found.alternatives)
-            if extra and extra not in ("area", "zone", "spot", "side", "edge", "end"):
+            if extra and extra not in _VAGUEST:
                 names = [name for name in names if name in self._areas]
             if plain != forms:
                 names = [name for name in names if not _has_adjective(name)]
-            if found.method and names:
+            if kept != plain[: len(kept)]:  # "the site office" is not the box office
+                names = self.exact(kept)
+            is_far_fetched = found.method == "loose part" and extra not in _VAGUEST
+            if found.method and names and not is_far_fetched:
                 return _one_of(names, 0.92, "edge" if _generic(extra) == "edge" else "part")
         return NameMatch()
+
+    def _by_reworded_part(self, forms: Keys) -> NameMatch:
+        """ "The boulder" is the big rock, but "the shelf" only may be the bike rack."""
+        rests = {
+            spelling.name: spelling.keys - other
+            for other in map(set, reworded(tuple(map(key_of, forms))))
+            for spelling in self._with_all(other)
+            if spelling.head in other and _can_stand_for(other, spelling)
+        }
+        if all(_is_vague(key) or key in _CONTRASTS for rest in rests.values() for key in rest):
+            return _one_of(list(rests), 0.9, "synonym")
+        return NameMatch(alternatives=tuple(rests)[:MOST_ALTERNATIVES])
 
     def _by_spelling(self, forms: Keys) -> NameMatch:
         """All words but one are right. The more of them, the further off that one may be."""
@@ -268,24 +286,20 @@ def _likeness(forms: Keys, spelling: _Spelling) -> tuple[float, bool]:
         return _RELATED, False
     if any(key_of(word) in _CONTRASTS or _has(word, "adjective") for word in said + named):
         return 0.0, False
-    overlap = any(_shares_piece(first, second) for first in said for second in named)
-    trusted = not overlap and not any(is_code(key_of(word)) for word in named)
+    pairs = list(product(said, named))
+    overlap = any(_overlap(*pair) for pair in pairs)
+    if not overlap and any(share_a_piece(*pair) for pair in pairs):
+        return 0.0, False
+    trusted = len(pairs) == 1 and not overlap and not is_code(key_of(named[0]))
     return float(embed(" ".join(said)) @ embed(" ".join(named))), trusted
 
 
-def _shares_piece(first: str, second: str) -> bool:
-    return (
-        first in second or second in first or first[:4] == second[:4] or first[-4:] == second[-4:]
-    )
+def _overlap(first: str, second: str) -> bool:
+    return any(first[start : start + 3] in second for start in range(max(1, len(first) - 2)))
 
 
 def _stem(word: str) -> str:
     return word.removesuffix("ing").removesuffix("e")
-
-
-def is_code(key: str) -> bool:
-    """A number or a letter, which must be right: room 5 is not room 6."""
-    return len(key) == 1 or key[0].isdigit()
 
 
 def _is_vague(word: str) -> bool:

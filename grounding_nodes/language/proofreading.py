@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from grounding_nodes.language.phrasebook import Phrasebook, built_in_words, tag_of
+from grounding_nodes.language.phrasebook import NO_SENSES, Phrasebook, built_in_words, tag_of
 from grounding_nodes.language.phrases import NOMINAL, Senses
 from grounding_nodes.language.sentence import Word
 from grounding_nodes.language.spelling import Speller, respell_in_relation
@@ -14,9 +14,11 @@ from grounding_nodes.language.spotting import NameSpotter
 from grounding_nodes.language.trie import Trie
 from grounding_nodes.language.words import RESPELLINGS, Written, key_of, read_words, split_words
 
+LETTER = "<letter>"
 _CLITICS = ("'s", "\u2019s")
 _OPENS_PREDICATE = frozenset({"broken", "spotted", "made", "taken", "set", "dug"})
 """Words that follow "is" or "has", though they are adjectives or mean nothing alone."""
+_LONGEST_OWNER = 6
 _SHORT = 4
 """Letters. A made-up word this short is one slip from some known word more often than not."""
 
@@ -52,7 +54,7 @@ class Proofreader:
             written = list(self._with_synonyms(written))
         if "'" not in text and "\u2019" not in text:
             return self._words(written)
-        words = self._words(list(self._with_is(written, text)))
+        words = self._words(list(self._with_is(_sides_first(written, text), text)))
         for word in words:
             word.possessive = _has_clitic(text, word) and word.typed not in self._names.forms
         return words
@@ -98,6 +100,10 @@ class Proofreader:
                     first = words.pop()
                     typed, pause, start = first.typed + typed, first.pause, first.start
             entry = self._entry(typed, typed)
+            if len(typed) == 1 and words and not pause and entry.senses:
+                is_last = place + 1 == len(written) or bool(written[place + 1].pause)
+                if self._is_letter_of_name(words[-1], typed, is_last):
+                    entry = entry._replace(senses=NO_SENSES, tag=LETTER)
             entries: Iterable[_Entry] = (entry,)
             if self._respell and not entry.in_names and typed not in self._known:
                 after = written[place + 1].form if place + 1 < len(written) else ""
@@ -124,6 +130,12 @@ class Proofreader:
         is_noun = respelled.in_names or respelled.form in self._names.synonym_forms
         is_noun = is_noun or not NOMINAL.isdisjoint(respelled.senses)
         return not is_noun and len(respelled.form) <= _SHORT
+
+    def _is_letter_of_name(self, before: Word, letter: str, is_last: bool) -> bool:
+        """The E of "gate E" is not east, which would leave "gate" to mean the only one, gate C."""
+        if before.key in self._names.numbered:
+            return letter.isalpha() and (is_last or letter != "i")
+        return before.in_names and letter == "a" and is_last
 
     def _is_stutter(self, word: Word) -> bool:
         """ "The the" is one word typed twice, but "not not", "1 1" and "Bora Bora" are not."""
@@ -153,12 +165,31 @@ class Proofreader:
         return Speller(self._known, self._names.forms | self._names.plurals)
 
 
+def _sides_first(written: list[Written], text: str) -> list[Written]:
+    """Read "on the desk's left" as "on the left of the desk"."""
+    words: list[Written] = []
+    for word, after in zip(written, [*written[1:], None], strict=False):
+        if word.form == "side" and words and words[-1].end == word.start:
+            continue
+        is_side = word.form in ("left", "right") and words and _has_clitic(text, words[-1])
+        if is_side and (not after or after.pause or after.form in ("side", "and", "but")):
+            recent = range(max(0, len(words) - _LONGEST_OWNER), len(words))
+            if openings := [i for i in recent if words[i].form in ("to", "on", "at")]:
+                owner, at = words.pop(), words[openings[-1]]
+                side = (Written(form, "", at.start, at.end) for form in ("the", word.form, "of"))
+                words[openings[-1] + 1 : openings[-1] + 1] = side
+                end = after.start if after and after.form == "side" else word.end
+                word = Written(owner.form[:-1], "", owner.start, end)
+        words.append(word)
+    return words
+
+
 def _has_clitic(text: str, word: Written | Word) -> bool:
     return text[word.start + 1 : word.end].lower().endswith(_CLITICS)
 
 
 def _tag_by_ending(form: str) -> str:
     if len(form) == 1:
-        return "<letter>"
+        return LETTER
     ending = next((end for end in ("ing", "ed", "ly", "s") if form.endswith(end)), "")
     return f"<word>{ending}" if len(form) > _SHORT else "<word>"

@@ -50,8 +50,10 @@ def relation_of(token: Token) -> tuple[str, float]:
     opening = _OPENINGS.get(words[0].form)
     if not opening or words[-1].form != "of" or any(w.form == "opposite" for w in words):
         return "unknown", 1.0
-    sides = [_SIDES[word.key] for word in words if word.key in _SIDES]  # "at the far left end of"
-    return sides[-1] if sides and words[0].form != "in" else opening, _PIECED_TOGETHER
+    sides = [word.key for word in words if word.key in _SIDES]  # "at the far left end of"
+    if not sides or words[0].form == "in":
+        return opening, _PIECED_TOGETHER
+    return _SIDES.get("".join(sides[-2:]), _SIDES[sides[-1]]), _PIECED_TOGETHER
 
 
 def settle(relation: str, moving: bool, is_area: bool) -> str:

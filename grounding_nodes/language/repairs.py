@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from grounding_nodes.language.phrases import (
+    ACTION,
     CERTAINTY,
     LANDMARK,
     MODIFIER,
@@ -31,6 +32,8 @@ _LONGEST_OPENING = 16
 
 
 def apply_repairs(tokens: list[Token]) -> list[Token]:
+    if len(tokens) > 1 and tokens[0].phrase == "no" and _is_denied_by_no(tokens):
+        tokens = [replace(tokens[0], label=POSITIVITY), *tokens[1:]]
     markers = [place for place in range(len(tokens)) if _is_marker(tokens, place)]
     if not markers:
         return tokens
@@ -61,6 +64,14 @@ def drop_sources(tokens: list[Token]) -> list[Token]:
     return kept
 
 
+def _is_denied_by_no(tokens: list[Token]) -> bool:
+    """As in "no running in the hall", but not in "no he is in the hall"."""
+    following = tokens[1]
+    is_described = following.label == TARGET and "adjective" in following.words[0].senses
+    has_verb = any("be" in token.senses for token in tokens)
+    return (is_described or following.label == ACTION) and not (following.pause or has_verb)
+
+
 def _is_marker(tokens: list[Token], place: int) -> bool:
     """A hesitation between two of a kind mends too: "Roy, uh, Pris is by the desk"."""
     if tokens[place].label == REPAIR:
@@ -82,6 +93,9 @@ def _mend(said: list[Token], mending: list[Token]) -> list[Token]:
     if place is not None and len(content) == 1 and label in (TARGET, LANDMARK, MODIFIER, RELATION):
         hedges = [token for token in mending if token.label == CERTAINTY]
         mended = replace(first, label=label, pause=said[place].pause)
+        old = said[place].words
+        if len(old) > 1 and all(w.key.isdigit() for w in (old[-1], *first.words)):
+            mended = replace(mended, words=[*old[:-1], *first.words])  # "room 4, no, 7"
         return [*said[:place], mended, *said[place + 1 :], *hedges]
     subject = _last(said, TARGET)
     if label == TARGET and "pronoun" in first.senses and subject is not None:

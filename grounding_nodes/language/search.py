@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 
 from grounding_nodes.language.afterthoughts import drop_superseded, hedge_alternatives
+from grounding_nodes.language.asides import drop_asides
 from grounding_nodes.language.clauses import split_clauses
 from grounding_nodes.language.matching import Context, Finding, Matcher
 from grounding_nodes.language.models import Models
@@ -144,7 +145,7 @@ class Search:
         """The findings, the context after them, and the product of the clauses' scores."""
         findings: list[Finding] = []
         score = _MISFIT ** sum([token.is_misfit for token in tokens])
-        for clause in split_clauses(drop_sources(apply_repairs(tokens)), closing):
+        for clause in split_clauses(drop_asides(drop_sources(apply_repairs(tokens))), closing):
             if clause.tokens:
                 found, context = self.matcher.match(clause, context)
                 findings += found

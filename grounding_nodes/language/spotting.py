@@ -11,7 +11,14 @@ from grounding_nodes.language.phrases import LINKS, NOMINAL
 from grounding_nodes.language.sentence import Word
 from grounding_nodes.language.synonyms import reworded
 from grounding_nodes.language.trie import Trie
-from grounding_nodes.language.words import ABBREVIATIONS, key_of, keys_of, read_words, split_words
+from grounding_nodes.language.words import (
+    ABBREVIATIONS,
+    is_code,
+    key_of,
+    keys_of,
+    read_words,
+    split_words,
+)
 from grounding_nodes.language.world import Name, World
 
 _QUOTES = '"“”'
@@ -42,6 +49,8 @@ class NameSpotter:
         self._add("self", filter(None, [world.robot]))
         self._add("target", world.targets)
         self.keys = set(map(key_of, self.forms))
+        self.numbered = {first for first, second in self.pairs if is_code(second)}
+        """The keys that a number or a letter follows in some name, such as "gate"."""
         self.plurals = {f"{split_words(noun.name)[-1]}s" for noun in world.target_nouns}
         self.target_keys = {key for name in world.targets for key in keys_of(name.name)}
 
@@ -134,4 +143,5 @@ def _stands_as_name(words: list[Word], start: int, end: int, kind: str) -> bool:
     if precedes & {"be", "was"}:
         return "be" not in follows and "negation" not in words[start].senses
     may_be_subject = kind in ("target", "noun") and (not before or follows & _BEFORE_SUBJECT)
-    return bool(may_be_subject and precedes & _AFTER_SUBJECT)
+    is_described = kind == "noun" and follows <= NOMINAL  # "a security guard"
+    return bool((may_be_subject or is_described) and precedes & _AFTER_SUBJECT)

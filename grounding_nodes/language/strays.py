@@ -7,6 +7,7 @@ its place in the clause tells how likely that is.
 from __future__ import annotations
 
 from grounding_nodes.language.phrases import (
+    ACTION,
     CERTAINTY,
     HARMLESS,
     LANDMARK,
@@ -34,10 +35,17 @@ def is_verb_like(token: Token) -> bool:
     return token.words[0].form.endswith("ing")
 
 
+def takes_negation(token: Token) -> bool:
+    """Whether a "not" before the word is about it, and says nothing of a place: "not alone in"."""
+    is_remark = token.phrase.endswith(("like", "ingly")) and "adverb" not in token.senses
+    return is_stray(token) or is_remark or token.senses.get("rest") == ""
+
+
 def trust(tokens: list[Token]) -> float:
     """The probability that no word which was left over, or forced into a slot, matters."""
     strays = [place for place, token in enumerate(tokens) if is_stray(token)]
-    probability = _FATAL if any(token.is_misfit for token in tokens) else 1.0
+    is_void = _asks(tokens) or _is_dated(tokens) or _is_framed(tokens)
+    probability = _FATAL if is_void or any(token.is_misfit for token in tokens) else 1.0
     if not strays:
         return probability
     slots = [place for place, token in enumerate(tokens) if token.label not in _NO_SLOT]
@@ -56,6 +64,32 @@ def trust(tokens: list[Token]) -> float:
         else:
             probability *= _after_predicate(tokens, place)
     return probability
+
+
+def _asks(tokens: list[Token]) -> bool:
+    """ "Where" may be harmless, but not in "where did …"."""
+    verbs = ("be", "was", "have", "auxiliary")
+    return "question" in tokens[0].senses and any(
+        kind in token.senses for token in tokens[1:2] for kind in verbs
+    )
+
+
+def _is_framed(tokens: list[Token]) -> bool:
+    """Unknown words may pass for a landmark that opens the clause: "it is a lie that Roy is …"."""
+    first = next((token for token in tokens if token.label not in _NO_SLOT), tokens[0])
+    is_unknown = not (first.senses or any(word.in_names or word.named for word in first.words))
+    return first.label == LANDMARK and is_unknown and "that" in [token.phrase for token in tokens]
+
+
+def _is_dated(tokens: list[Token]) -> bool:
+    """ "Was" reports the present, but not with "at 9am", "in 2019" or "before lunch"."""
+    verb = next((place for place, token in enumerate(tokens) if "was" in token.senses), len(tokens))
+    return any(
+        token.phrase in ("before", "after", "during")
+        or (token.words[0].key.isdigit() and not (token.senses or token.words[0].in_names))
+        for token in tokens[verb:]
+        if token.label != TARGET
+    )
 
 
 def _end_of_opening(tokens: list[Token], first_slot: int) -> int:
@@ -89,6 +123,8 @@ def _after_predicate(tokens: list[Token], place: int) -> float:
         return _FATAL  # "is going to rain on"
     if before.label == LANDMARK and token.phrase not in _PREPOSITIONS:
         return _FATAL  # "the kitchen cupboard" is not the kitchen
+    if before.label == ACTION and token.phrase not in _PREPOSITIONS and not is_verb_like(token):
+        return _FATAL  # "is running diagnostics"
     return _MILD if before.label == NONE else _DOUBTFUL
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from grounding_nodes.language.names import MOST_ALTERNATIVES, NameIndex
@@ -26,8 +27,13 @@ _ARTICLES = frozenset(each("the a an my our your his their no"))
 _QUANTITY = frozenset(
     each("""
     no of couple few several pair group bunch lots lot many multiple at least all both single
-    kind sort other same more last next
+    kind sort other same more last next not plenty dozen dozens loads tons hundreds scores
     """)
+)
+_COLLECTIVE = frozenset(
+    each(
+        "crowd handful herd flock pack team line queue gang swarm number cluster family trio convoy"
+    )
 )
 
 
@@ -75,7 +81,7 @@ class SubjectMatcher:
     def _match_rest(self, words: Sequence[Word], forms: tuple[str, ...]) -> Subject:
         describing = list(words)
         nouns: list[Word] = []
-        while describing and _is_noun(describing[-1]):
+        while describing and is_noun(describing[-1]):
             nouns.append(describing.pop())
         if len(describing) > 1 and "thing" in describing[-1].senses:
             nouns.append(describing.pop())
@@ -101,7 +107,7 @@ class SubjectMatcher:
 
     def _by_name(self, words: Sequence[Word], nouns: Sequence[Word]) -> Subject | None:
         """A target's name with a title or noun, a part of it, or a synonym."""
-        if len(words) > 1 and _is_noun(words[0]) and words[-1].named == "target":
+        if len(words) > 1 and is_noun(words[0]) and words[-1].named == "target":
             words = words[1:]
         forms = tuple(word.form for word in words)
         if names := self._targets.exact(forms):
@@ -127,6 +133,16 @@ class SubjectMatcher:
         return [n for n, c in zip(names, cosines, strict=True) if c > max(cosines) - _CLEAR_LEAD]
 
 
+def each_described(token: Token) -> list[Token]:
+    """ "The red and green ones" are two subjects, and "the red and green one" is one."""
+    *describing, noun = token.words
+    joints = [place for place, word in enumerate(describing) if word.form == "and"]
+    if len(joints) != 1 or not (is_noun(noun) and noun.form.endswith("s")):
+        return [token]
+    halves = describing[: joints[0]], describing[joints[0] + 1 :]
+    return [replace(token, words=[*half, noun]) for half in halves if half]
+
+
 def _named(names: Sequence[str], probability: float) -> Subject:
     if len(names) > 1:
         return Subject(reason=AMBIGUOUS, alternatives=tuple(names[:MOST_ALTERNATIVES]))
@@ -136,7 +152,9 @@ def _named(names: Sequence[str], probability: float) -> Subject:
 def _skip_quantity(words: Sequence[Word]) -> int:
     """How many words at the start only count or point: "two of the", "no other"."""
     for place, word in enumerate(words):
-        if not (word.key.isdigit() or word.form in _QUANTITY or "determiner" in word.senses):
+        counts = word.key.isdigit() or word.form in _QUANTITY or "determiner" in word.senses
+        gathers = word.form in _COLLECTIVE and len(words) > place + 2
+        if not (counts or gathers):
             return place
     return len(words)
 
@@ -145,7 +163,7 @@ def is_adjective(word: Word) -> bool:
     return "adjective" in word.senses
 
 
-def _is_noun(word: Word) -> bool:
+def is_noun(word: Word) -> bool:
     return word.named == "noun" or "noun" in word.senses or "anyone" in word.senses
 
 

@@ -1,13 +1,14 @@
 """Fits a clause to the templates: a place, an action, or an action with a place.
 
-Each fit is a target description clause (TDC), here called an assertion. What a later assertion
-leaves out is carried over from the one before: "not in the study or the library".
+What a later assertion leaves out is carried over from the one before: "not in the study or the
+library".
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
+from grounding_nodes.language.assertion import EARLIER, SELF, Assertion, Fit
 from grounding_nodes.language.clauses import is_state
 from grounding_nodes.language.relations import PATHS, relation_of
 from grounding_nodes.language.statement import (
@@ -20,11 +21,9 @@ from grounding_nodes.language.statement import (
     UNKNOWN_ACTION,
     UNKNOWN_RELATION,
 )
-from grounding_nodes.language.strays import is_stray, is_verb_like
+from grounding_nodes.language.strays import is_stray, is_verb_like, takes_negation
+from grounding_nodes.language.subjects import is_noun
 from grounding_nodes.language.tagger import Token
-
-SELF, EARLIER = "self", "earlier"
-"""The landmarks that no token names: "on your left", and "there"."""
 
 _LISTING = frozenset({",", "and", "or", "but", "negation"})
 _OBJECT = "object"
@@ -34,53 +33,16 @@ _NO_RELATION = 0.88
 _UNKNOWN_MODIFIER = 0.6
 
 
-@dataclass(slots=True)
-class Assertion:
-    action: str = ""
-    modifier: str = ""
-    relation: str = ""
-    """As the words give it. What "at" or "from" comes to depends on the landmark and the action."""
-    landmark: Token | str = ""
-    negative: bool = False
-    hedged: bool = False
-    probability: float = 1.0
-    fault: str = ""
-    strange: str = ""
-    """Unknown words that stand where a relation or an action would."""
-    past: bool = False
-    verb: bool = False
-    """Whether an unknown "-ing" word came before, which may well be a way of moving."""
-
-    @property
-    def template(self) -> str:
-        if not self.landmark:
-            return "action" if self.action else ""
-        return "action with place" if self.action else "place"
-
-    def modify(self, modifier: str) -> None:
-        """A statement has one modifier, and a heading tells a tracker more than a speed."""
-        if modifier in HEADINGS or (modifier and self.modifier not in HEADINGS):
-            self.modifier = modifier
-
-
-@dataclass(slots=True)
-class Fit:
-    subjects: list[Token] = field(default_factory=list)
-    assertions: list[Assertion] = field(default_factory=list)
-    echo: Assertion | None = None
-    """For "so is Pris" or "Pris isn't": the negation and hedge to put on the clause before."""
-    qualifier: Assertion | None = None
-    """A place that belongs to the subject, and may describe it: "the one in red is …"."""
-    of_place: bool = False
-    """Whether the clause is about a place, and so about any target: "the study is empty"."""
-
-
 def fit_templates(tokens: list[Token]) -> Fit:
     filler = _Filler()
     for token in tokens:
         if token.pause:
             filler.links.add(",")
+            filler.since_negation.add(",")
+        elif filler.previous in ("stopped", "stops") and is_verb_like(token):
+            filler.ceased = True
         getattr(filler, token.label)(token)
+        filler.previous = token.phrase
     return filler.finish()
 
 
@@ -93,6 +55,9 @@ class _Filler:
         self.last: Assertion | None = None
         self.links: set[str] = set()
         """The kinds of what has come since the last slot: commas, conjunctions, verbs."""
+        self.since_negation: set[str] = set()
+        self.previous = ""
+        self.ceased = False  # "stopped going to" is neither stopped nor going
         self.denied = False  # for the whole clause: "I don't think", "neither Roy nor Pris"
         self.nobody = False
         self.hedged = False
@@ -108,12 +73,15 @@ class _Filler:
     def none(self, token: Token) -> None:
         senses = token.senses
         self.links.update(senses)
+        self.since_negation.update(senses)
         self.echoes |= "too" in senses
         self.there |= "there" in senses and bool(self.fit.subjects)
         self.is_close |= senses.get("distance") == "short"
         self.open.verb |= is_verb_like(token)
         if "be" in senses or "was" in senses or "now" in token.phrase:
             self._verb(token)
+        if self._is_denial() and takes_negation(token) and not self.open.action:
+            self.open.fault = UNCLEAR
         if "unrelated" in senses:
             self.open.fault = NOT_AN_OBSERVATION
         elif is_stray(token):
@@ -133,18 +101,30 @@ class _Filler:
         subjects = self.fit.subjects
         if subjects and self.open.verb and self.links.isdisjoint(_LISTING):
             return  # the verb's object: "is pushing a cart"
+        if (
+            subjects
+            and self.previous == "not"
+            and self.since_negation <= {","}
+            and not (self.last or self.denied or "be" in self.links)
+        ):
+            self.open.negative = False
+            return  # "Roy, not Pris, is"
         if subjects and self.links <= {",", "be", "was", "certainty"} and _is_nameless(token):
             return  # the same subject again: "Roy, he is", "Amara the nurse", "Roy is the one"
+        if len(subjects) == 1 and self.links <= {",", "filler"} and _is_heading(subjects[0]):
+            subjects.clear()  # "target: Roy"
         replaced = subjects.pop() if subjects and self.links.isdisjoint(_LISTING) else None
         if replaced and not (_is_nameless(replaced) or "determiner" in replaced.senses):
             self.open.fault = UNCLEAR  # only "that is Roy by the desk" may have two subjects
-        if subjects and (
-            "but" in self.links if self.nobody else self.denied and self.links == {","}
-        ):
+        is_contrast = "but" in self.links or (self.links == {","} and not self.nobody)
+        if subjects and is_contrast and (self.nobody or self.denied):
             subjects.clear()  # "nobody but Roy", "not Roy, Pris"
             self.nobody = self.denied = False
         self.hedged |= bool(subjects) and "or" in self.links and not self._is_denial()
         if self.open.negative:
+            is_parted = not self.since_negation.isdisjoint((",", "but"))
+            if not self.denied and (is_parted or subjects):
+                self.open.fault = UNCLEAR  # the "not" may be about something else
             self.denied, self.open.negative = True, False
             self.echoes |= "be" in self.links and not subjects  # "nor is Pris"
         self.nobody |= "nobody" in token.senses or token.words[0].form == "no"
@@ -155,6 +135,8 @@ class _Filler:
 
     def certainty(self, token: Token) -> None:
         value = token.senses.get("certainty", "think")
+        if value == "doubt" and self.open.negative:
+            self.open.fault = UNCLEAR  # two negations
         self.denied |= value == "doubt"
         self.ends_in_hedge = value != "know"
         if value != "know" or self.last:
@@ -170,8 +152,11 @@ class _Filler:
         is_second = self.denied or (self.open.negative and "negation" in self.links)
         if is_second and not token.phrase.endswith(("nor", "either")):
             self.open.fault = UNCLEAR  # two negations
+        if self.previous in ("should", "must"):
+            self.open.fault = NOT_AN_OBSERVATION  # more often a rule than a guess
         self.open.negative = True
         self.links.add("negation")
+        self.since_negation = set()
 
     def action(self, token: Token) -> None:
         value = token.senses.get("action", "")
@@ -217,10 +202,7 @@ class _Filler:
             self._close()  # "is moving, and is near the desk"
             opened = self.open
         opened.probability *= probability
-        if self.going and opened.action and token.phrase in ("in", "inside") and not self.links:
-            value = "toward"
-        elif token.phrase.endswith("from") and self.links >= {"distance"} and not opened.action:
-            value = "near" if self.is_close else "unknown"
+        value = self._in_context(token, value)
         if value == "unknown":
             opened.fault, opened.strange = UNKNOWN_RELATION, token.phrase
         if token.phrase == "of" and (self.links or opened.strange) and not opened.relation:
@@ -235,6 +217,21 @@ class _Filler:
             opened.relation = value
         if "beside" in token.senses:
             self._place(SELF)
+
+    def _in_context(self, token: Token, value: str) -> str:
+        """The relation that the words before a token turn its own into."""
+        opened, phrase = self.open, token.phrase
+        is_aimed = phrase == "at" and self.previous in ("straight", "right", "directly")
+        is_aimed |= phrase in ("in", "inside") and not self.links
+        if self.going and opened.action and is_aimed:
+            return "toward"  # "going in the study", "coming straight at you"
+        if phrase == "for" and not (opened.action or opened.verb or self.last):
+            return "unknown"  # "is ready for"
+        if self.previous in ("almost", "nearly") and value in ("at", "inside"):
+            return "near"
+        if phrase.endswith("from") and "distance" in self.links and not opened.action:
+            return "near" if self.is_close else "unknown"
+        return value
 
     def landmark(self, token: Token) -> None:
         opened = self.open
@@ -314,6 +311,12 @@ class _Filler:
             return
         elif last.negative or self.denied or self.nobody:
             opened.fault = UNCLEAR  # "not by the desk in the study" leaves the study open
+        elif (
+            opened.relation == "toward"
+            and last.relation in ("at", "inside")
+            and not (last.action or opened.verb)
+        ):
+            opened.relation = "near"  # "in the hall toward the door" tells of no motion
         elif last.relation == "leaving":
             opened.fault = last.fault = UNCLEAR  # "left the cart in the hall"
 
@@ -343,10 +346,12 @@ class _Filler:
         fit, left_over = self.fit, self.open
         self._finish_open()
         if not fit.assertions and (self.echoes or (left_over.negative and "be" in self.links)):
-            fit.echo = Assertion(negative=left_over.negative or self.denied, hedged=self.hedged)
+            negative = left_over.negative or self.denied
+            fit.echo = None if left_over.fault else Assertion(negative=negative, hedged=self.hedged)
         for assertion in fit.assertions:
             assertion.hedged |= self.ends_in_hedge
             assertion.negative |= self.denied
+            assertion.fault = UNCLEAR if self.ceased else assertion.fault
         if self.state:
             self._state_of_places(left_over.negative)
         elif self.of_thing:
@@ -394,10 +399,12 @@ def _is_someone(token: Token) -> bool:
 
 
 def _is_nameless(token: Token) -> bool:
-    last = token.words[-1]
-    is_noun = last.named == "noun" or "noun" in last.senses
-    is_role = len(token.words) == 2 and is_noun and token.words[0].form == "the"
+    is_role = len(token.words) == 2 and token.words[0].form == "the" and is_noun(token.words[1])
     return is_role or "pronoun" in token.senses
+
+
+def _is_heading(token: Token) -> bool:
+    return _is_nameless(token) or (len(token.words) == 1 and is_noun(token.words[0]))
 
 
 def _adds_only_manner(opened: Assertion, last: Assertion) -> bool:

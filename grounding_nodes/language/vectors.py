@@ -38,6 +38,11 @@ def embed(phrase: str) -> NDArray[np.float32]:
     return total / (np.linalg.norm(total) or 1.0)
 
 
+def share_a_piece(first: str, second: str) -> bool:
+    """Then two words are close whatever they mean: canoe scores 0.5 on shoe."""
+    return not set(_pieces(first)).isdisjoint(_pieces(second))
+
+
 @lru_cache(maxsize=20_000)
 def _pieces(word: str) -> tuple[int, ...]:
     """Byte-pair encoding: keep merging the two neighbours that make the commonest piece."""

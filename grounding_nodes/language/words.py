@@ -14,6 +14,7 @@ _APOSTROPHES = "'\u2018\u2019\u0060\u00b4\u02bc"
 _COMMA = re.compile(r"[,:()\u2013\u2014…\uff0c]|\.\.|\s-|-\s")
 _STOP = re.compile(r"[.;!\n。]")
 _SIGNS = {"&": "and", "+": "and", "@": "at", "w/": "with", "w/o": "without"}
+_SIGNS |= dict.fromkeys(("->", "-->", "=>", "→"), "toward")
 
 
 def each(words: str) -> list[str]:
@@ -61,7 +62,7 @@ _LETTER = r"[^\W\d_]"
 _MARK = r"[\u0300-\u036f\u0900-\u0963]"  # accents and vowel signs
 _WORD = re.compile(
     rf"w/o?|{_LETTER}+(?:{_MARK}{_LETTER}*|[{_APOSTROPHES}]{_LETTER}+)*"
-    rf"|\d+(?:st|nd|rd|th|[{_APOSTROPHES}]s)\b|\d+(?:\.\d+)?|[&@+]",
+    rf"|\d+(?:st|nd|rd|th|[{_APOSTROPHES}]s)\b|\d+(?:\.\d+)?|[&@+→]|(?:--?|=)>",
     re.IGNORECASE,
 )
 _DIGIT = f"(?:{'|'.join(_SMALL[1:10] + _SMALL_ORDINALS[1:10])})"
@@ -77,7 +78,7 @@ ABBREVIATIONS = {
     **{"hwy": "highway", "sq": "square", "pl": "place", "ct": "court", "pkwy": "parkway"},
     **{"bldg": "building", "rm": "room", "dept": "department", "ctr": "center", "mt": "mount"},
     **{"inc": "incorporated", "co": "company", "corp": "corporation", "ltd": "limited"},
-    **{"dr": "doctor", "mr": "mister", "mrs": "mrs", "ms": "ms", "prof": "professor"},
+    **{"dr": "doctor", "mr": "mister", "mrs": "mrs", "ms": "miss", "prof": "professor"},
     **{"capt": "captain", "cmdr": "commander", "sgt": "sergeant", "lt": "lieutenant"},
     **{"det": "detective", "insp": "inspector", "rev": "reverend", "jr": "junior", "lvl": "level"},
     **{"apt": "apartment", "stn": "station", "conf": "conference", "univ": "university"},
@@ -151,6 +152,15 @@ def key_of(form: str) -> str:
     if form.endswith("ie") and len(form) > 4:
         form = form[:-2] + "y"
     return _SAME_WORD.get(form, form)
+
+
+def is_code(key: str) -> bool:
+    """A number or a letter, which must be right: room 5 is not room 6."""
+    return len(key) == 1 or key[0].isdigit()
+
+
+def is_cardinal(form: str) -> bool:
+    return key_of(form).isdigit() and not form.endswith(("st", "nd", "rd", "th"))
 
 
 def keys_of(text: str) -> tuple[str, ...]:

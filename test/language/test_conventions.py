@@ -56,6 +56,24 @@ STUDY = "Ann is inside the study."
         ("Ann is by the plant", "Ann is near the fern."),
         ("Ann is in the corridor", "Ann is inside the hallway."),
         ("Ann is on the sofa", "Ann is near the couch."),
+        ("not great, Ann is in the study", STUDY),
+        ("not Bert but Ann is in the study", STUDY),
+        ("Ann, not Bert, is in the study", STUDY),
+        ("no someone is in the study", "Someone is inside the study."),
+        ("don't fret, Ann is in the study", STUDY),
+        ("not so sure, but Ann is in the study", f"I think {STUDY}"),
+        ("Ann is almost in the study", "Ann is near the study."),
+        ("Ann is on the desk's left side", "Ann is left of the desk."),
+        ("Ann is by the north west corner of the desk", "Ann is northwest of the desk."),
+        ("keep an eye on Ann, she is in the study", STUDY),
+        (
+            "Ann and Bert are in the study and the library respectively",
+            f"{STUDY} Bert is inside the library.",
+        ),
+        (
+            "the red and blue ones are in the study",
+            "The red one is inside the study. The blue one is inside the study.",
+        ),
     ],
 )
 def test_reads(said, meant):
@@ -83,6 +101,10 @@ def test_reads(said, meant):
         ("the desk is in the study", "not a target"),
         ("I am in the study", "not a target"),
         ("he is not in the study", "unclear"),
+        ("Ann is not alone in the study", "unclear"),
+        ("nobody is hurt in the study", "unclear"),
+        ("I don't doubt Ann is in the study", "unclear"),
+        ("Ann stopped going to the study", "unclear"),
         ("Ann is behind", "incomplete"),
         ("", "empty"),
         ("\U0001f916 \x00", "empty"),
@@ -174,3 +196,27 @@ def test_explanation_has_every_stage():
     assert best["clauses"][0]["landmark_method"] == "meaning"
     assert best["joint"] < best["tokenization_probability"] * best["label_probability"] <= 1
     assert len(sentence["associations"][0]) == 1 + 9
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        *(f"Ann is by gate {letter}" for letter in "AEIKNRSUW"),
+        "unit A is by gate C",
+        "Ann is by the canoe",
+        "Ann is by the kiosk",
+        "Ann is by the shelf",
+        "Ann is in the site office",
+        "where did Ann go",
+        "it is a myth that Ann is by gate C",
+        "Ann was by gate C in 2019",
+        "Ann is running diagnostics",
+    ],
+)
+def test_nothing_is_bent_to_a_name_or_a_verb_that_it_only_resembles(said):
+    world = World(
+        targets=names("Ann", "Kit", "Unit B"),
+        areas=names("shoe store", "box office"),
+        objects=names("gate C", "bike rack"),
+    )
+    assert not Interpreter(world).parse(said).statements

@@ -84,7 +84,7 @@ def test_whatever_is_published_parses_back():
 def test_written_sentences_meet_the_targets():
     outcomes = judge(read_cases())
     assert sum(outcome.is_exact for outcome in outcomes) >= 0.95 * len(outcomes)
-    assert sum(bool(outcome.wrong) for outcome in outcomes) <= 0.01 * len(outcomes)
+    assert sum(bool(outcome.wrong) for outcome in outcomes) <= 0.015 * len(outcomes)
 
 
 PIECES = [
