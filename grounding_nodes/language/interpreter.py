@@ -21,6 +21,7 @@ from grounding_nodes.language.statement import (
     NOT_A_TARGET,
     NOT_AN_OBSERVATION,
     TOO_LONG,
+    UNCLEAR,
     Answer,
     Claim,
     Lesson,
@@ -129,6 +130,8 @@ class Interpreter:
                 and not _is_learned(finding, matches)
             ):
                 finding.reason = NOT_A_TARGET
+            if " " in description and not (finding.reason or self._reads_back(finding.claim)):
+                finding.reason = UNCLEAR
             if finding.reason:
                 rejected.setdefault(_rejection(finding, source), finding)
             elif finding.claim not in statements:
@@ -182,6 +185,13 @@ class Interpreter:
         ]
         chosen = others[:2] + ([asking] if asking else [])
         return list(dict.fromkeys(replies.about_rejection(f, self.wording) for f in chosen))
+
+    def _reads_back(self, claim: Claim) -> bool:
+        """Stray words may pass for a description, which then has no canonical sentence."""
+        adjectives = map(self.search.vocabulary.phrasebook.senses, claim.description.split())
+        if all("adjective" in senses for senses in adjectives):
+            return True
+        return self.search.read(self.wording.sentence(claim), _NO_CONTEXT).claims == {claim}
 
     def _understands(self, text: str) -> bool:
         findings = self.read(text).findings

@@ -138,6 +138,8 @@ class Matcher:
         denies_all = claim.target == ANY and not claim.positive
         if denies_all and (subject.particular or (subject.nobody and assertion.negative)):
             return False  # "he is not in the study" does not make the study empty
+        if claim.target and claim.target == claim.landmark:
+            return False
         if landmark.method == "edge":
             return claim.relation in ("near", "outside")  # by the kitchen door is near the kitchen
         if landmark.method == "loose part" and assertion.relation in ("", "at"):
@@ -146,7 +148,7 @@ class Matcher:
             return bool(assertion.relation) and not is_number
         if claim.relation == "inside" and landmark.method == "loose part":
             return landmark.name in self._areas  # "in the kitchen" is not in the kitchen table
-        return not claim.target or claim.target != claim.landmark
+        return True
 
     def _subjects_of(self, token: Token, context: Context) -> Iterator[Subject]:
         if "pronoun" not in token.senses or token.words[0].named:

@@ -44,13 +44,13 @@ class NameSpotter:
         self.synonym_forms: set[str] = set()
         self.pairs: set[tuple[str, str]] = set()
         """The keys of each two words that are neighbours in some name."""
+        self.numbered: set[str] = set()
+        """The keys before the number or letter that ends some name, such as "gate"."""
         self._add("noun", world.target_nouns)
         self._add("place", world.areas + world.objects)
         self._add("self", filter(None, [world.robot]))
         self._add("target", world.targets)
         self.keys = set(map(key_of, self.forms))
-        self.numbered = {first for first, second in self.pairs if is_code(second)}
-        """The keys that a number or a letter follows in some name, such as "gate"."""
         self.plurals = {f"{split_words(noun.name)[-1]}s" for noun in world.target_nouns}
         self.target_keys = {key for name in world.targets for key in keys_of(name.name)}
 
@@ -65,6 +65,8 @@ class NameSpotter:
             self._names.add(keys, _Named(kind, any(word.pause for word in written), doubtful))
             self.forms.update(forms)
             self.pairs.update(pairwise(keys))
+            if is_code(keys[-1]) and len(keys) > 1 and LINKS.isdisjoint(senses(forms[-2])):
+                self.numbered.add(keys[-2])
             for other in reworded(keys):
                 if not senses(" ".join(other)):
                     self._names.add(other, _Named(kind), replace=False)
