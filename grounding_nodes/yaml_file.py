@@ -93,7 +93,8 @@ def read_yaml(path: Path) -> Entry:
             content = file.read(limits.YAML_BYTES + 1)
         if len(content) > limits.YAML_BYTES:
             raise GroundingError(f"{path} is larger than {limits.YAML_BYTES:,} bytes")
-        root = yaml.compose(content, _BoundedLoader)
+        # Text copied from a web page has no-break spaces, which look like any other.
+        root = yaml.compose(content.replace("\xa0".encode(), b" "), _BoundedLoader)
     except OSError as error:
         raise GroundingError(f"cannot read {path}: {error.strerror}") from error
     except yaml.MarkedYAMLError as error:

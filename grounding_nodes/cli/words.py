@@ -98,6 +98,10 @@ def describe(args: Namespace) -> None:
 def report(args: Namespace) -> None:
     from grounding_nodes.report.page import render
 
+    if args.output.is_file() and args.output.suffix.lower() not in (".html", ".htm"):
+        raise GroundingError(
+            f"{args.output} exists and is not a page; choose a name ending in .html"
+        )
     with State(state_folder(args)) as state, progress("Drawing"):
         follower = Follower(state)
         follower.catch_up(lambda _: None)

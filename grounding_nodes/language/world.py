@@ -130,7 +130,8 @@ def _names(listing: Entry) -> Iterator[tuple[Name, Entry]]:
 
 def _phrase(entry: Entry) -> str:
     is_quoted = bool(getattr(entry.node, "style", None))
-    if not is_quoted and any(separator in entry.text() for separator in ",;"):
+    has_lines = entry.node.end_mark.line > entry.node.start_mark.line
+    if not is_quoted and (has_lines or any(separator in entry.text() for separator in ",;")):
         raise entry.fault(
             f"{entry.text()[:60]!r} looks like a list; write [a, b], or quote the name"
         )

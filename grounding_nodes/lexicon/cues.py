@@ -17,12 +17,15 @@ NEGATIONS = _cues(
 
 RELATIONS = _cues(
     "near nearby behind beside besides by next under underneath beneath below above between"
-    " opposite toward towards facing against around beyond past than unlike"
+    " opposite against around beyond past than unlike"
     " neben hinter unter über zwischen vor bei beim naast achter tussen"
     " près derrière devant sous côté entre cerca detrás delante debajo encima junto"
     " vicino dietro davanti sotto sopra accanto perto atrás"
 )
 """What follows one of these is said of a landmark."""
+
+BEARINGS = _cues("facing toward towards")
+"""Relations only before an article: "facing north" is said of the referent."""
 
 SIDES = _cues(
     "left right front top back close closest nearest far away ahead north south east west"

@@ -120,8 +120,8 @@ class Verdicts:
     def _verdict(self, dependence: Dependence) -> Verdict:
         if self._may_be_drift(dependence) and not self._is_lesson(dependence):
             return Verdict(_DRIFT, usable=True)
-        bits = dependence.strength / np.log(2)
-        return Verdict(f"each use tells {bits:.2f} bits about {dependence.group}", True, True)
+        told = min(max(dependence.share, 0.01), 1.0)
+        return Verdict(f"{dependence.group} tells {told:.0%} of when it is used", True, True)
 
     def _may_be_drift(self, dependence: Dependence) -> bool:
         test, word = dependence.test, dependence.word

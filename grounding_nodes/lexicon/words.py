@@ -72,6 +72,8 @@ def _marked(words: list[str]) -> Tokens:
 def _opens_aside(before: str, word: str) -> bool:
     if word in cues.LINKS:
         return before in cues.SIDES
+    if before in cues.BEARINGS and word in cues.ARTICLES:
+        return True
     return word in cues.RELATIONS and before not in cues.ARTICLES  # unlike "the near one"
 
 

@@ -119,7 +119,7 @@ class EpisodeTable:
         """What any of an episode's rows says, and none gainsays."""
         given = [(row.line, cell) for row in rows if (cell := self._cell(row, role))]
         for line, cell in given:
-            if cell != given[0][1]:
+            if cell.split() != given[0][1].split():
                 cause = f"the {role} differs from that of line {given[0][0]}, in the same episode"
                 raise self._file.fault(line, cause)
         return given[0][1] if given else ""

@@ -176,3 +176,10 @@ def test_what_would_be_misread_is_refused(tmp_path, arguments, cause):
 def test_text_that_the_terminal_cannot_show_is_escaped(tmp_path):
     narrow = os.environ | {"PYTHONIOENCODING": "ascii"}
     assert "caf\\xe9" in grounding("parse", "café", "--state", tmp_path, env=narrow).stdout
+
+
+def test_a_report_does_not_overwrite_other_files(tmp_path):
+    lessons = write_episodes(tmp_path / "lessons.jsonl", 3)
+    before = lessons.read_bytes()
+    grounding("report", "--state", tmp_path, "-o", lessons, status=2)
+    assert lessons.read_bytes() == before

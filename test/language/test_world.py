@@ -54,6 +54,7 @@ def test_files_as_people_save_them(tmp_path, saved):
         ("self: [a, b]", "'self' takes one name"),
         ('objects: ["a\\eb"]', "control character"),
         ("objects: desk, fern", "'desk, fern' looks like a list"),
+        ("objects:\n  desk\n  fern", "'desk fern' looks like a list"),
         ("objects: [desk; fern]", "'desk; fern' looks like a list"),
         ("areas: [hall]\nsynonyms: {hall: lobby}", "'hall' is a name"),
         ("relations: [{name: atop, aliases: [near]}]", "'near' is built in"),
@@ -103,3 +104,8 @@ def test_any_file_gives_a_usable_world_or_a_message(tmp_path_factory, pieces):
         assert "world.yaml" in str(error)
     else:
         assert Interpreter(world).parse("someone is near a").reply
+
+
+def test_no_break_spaces_are_spaces(tmp_path):
+    (tmp_path / "world.yaml").write_text("objects:\n-\xa0desk\n-\xa0fern", encoding="utf-8")
+    assert [name.name for name in load_world(tmp_path / "world.yaml").objects] == ["desk", "fern"]

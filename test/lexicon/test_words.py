@@ -35,6 +35,7 @@ def test_words_are_folded_in_any_script(text, expected):
         ("the red robot is near the green fern", "red", "green"),
         ("the one left of the green fern is red", "red", "green"),
         ("darker than the blue one", "darker", "blue"),
+        ("facing north, toward the green fern", "north", "green"),
         ("the near red one", "red", "blue"),
         ("le robot rouge près de la plante verte", "rouge", "verte"),
     ],
