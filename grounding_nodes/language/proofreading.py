@@ -9,6 +9,7 @@ from typing import NamedTuple
 from grounding_nodes.language.phrasebook import NO_SENSES, Phrasebook, built_in_words, tag_of
 from grounding_nodes.language.phrases import NOMINAL, Senses
 from grounding_nodes.language.sentence import Word
+from grounding_nodes.language.small_words import mend_small_words
 from grounding_nodes.language.spelling import Speller, respell_in_relation
 from grounding_nodes.language.spotting import NameSpotter
 from grounding_nodes.language.trie import Trie
@@ -49,7 +50,7 @@ class Proofreader:
         self._entry = lru_cache(maxsize=20_000)(self._entry_anew)
 
     def read(self, text: str) -> list[Word]:
-        written = read_words(text)
+        written = mend_small_words(read_words(text))
         if self._synonyms.root:
             written = list(self._with_synonyms(written))
         if "'" not in text and "\u2019" not in text:

@@ -28,6 +28,12 @@ _EVERYDAY = frozenset(
     """)
 )
 """What operators type most, and so mistype most."""
+_SHORT_SLIPS = {
+    slip: word
+    for word in each("is in at by on to of no or an be")
+    for slip in (word[::-1], word[0] + word, word + word[1])
+}
+"""Words of two letters with those swapped or doubled. Other slips in them could be anything."""
 _UNTELLING = frozenset({"the", "a", "in", "on", "at", "to", "of", "up", "by"})
 _LONG = 7
 """Letters in the shortest word that is still recognised after two slips."""
@@ -49,6 +55,8 @@ class Speller:
 
     def _respell(self, word: str) -> tuple[str, ...]:
         """The known word that was meant, the two that were run together, or nothing."""
+        if len(word) <= 3 and (meant := _SHORT_SLIPS.get(word)):
+            return (meant,)
         if not 3 <= len(word) <= 40 or not word.isalpha():
             return ()
         count = english().get(word, 0)

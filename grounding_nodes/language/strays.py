@@ -6,6 +6,8 @@ its place in the clause tells how likely that is.
 
 from __future__ import annotations
 
+from rapidfuzz.distance import OSA
+
 from grounding_nodes.language.phrases import (
     ACTION,
     CERTAINTY,
@@ -43,7 +45,7 @@ def takes_negation(token: Token) -> bool:
 
 def trust(tokens: list[Token]) -> float:
     """The probability that no word which was left over, or forced into a slot, matters."""
-    strays = [place for place, token in enumerate(tokens) if is_stray(token)]
+    strays = [i for i, token in enumerate(tokens) if is_stray(token) and not _addresses(tokens, i)]
     is_void = _asks(tokens) or _is_dated(tokens) or _is_framed(tokens)
     probability = _FATAL if is_void or any(token.is_misfit for token in tokens) else 1.0
     if not strays:
@@ -53,7 +55,9 @@ def trust(tokens: list[Token]) -> float:
     opening_ends = _end_of_opening(tokens, slots[0] if slots else 0)
     for place in strays:
         token = tokens[place]
-        if not _VITAL.isdisjoint(token.senses) and (place or "repair" not in token.senses):
+        if (
+            not _VITAL.isdisjoint(token.senses) and (place or "repair" not in token.senses)
+        ) or _may_be_negation(token):
             probability *= _FATAL
         elif place < opening_ends or "repair" in token.senses or token.phrase.endswith("ly"):
             probability *= _MILD
@@ -64,6 +68,19 @@ def trust(tokens: list[Token]) -> float:
         else:
             probability *= _after_predicate(tokens, place)
     return probability
+
+
+def _may_be_negation(token: Token) -> bool:
+    """Whether a strange word is "no" or "not", mistyped past mending."""
+    is_strange = token.words[0].tag == "<word>" and len(token.words) == 1
+    return is_strange and (len(token.phrase) == 2 or OSA.distance(token.phrase, "not") == 1)
+
+
+def _addresses(tokens: list[Token], place: int) -> bool:
+    """Whether the robot's name only calls it: it ends the clause, or a subject follows."""
+    return tokens[place].words[-1].named == "self" and all(
+        after.label == TARGET or "there" in after.senses for after in tokens[place + 1 : place + 2]
+    )
 
 
 def _asks(tokens: list[Token]) -> bool:

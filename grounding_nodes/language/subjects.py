@@ -172,4 +172,7 @@ def _is_no_describing_word(word: Word) -> bool:
     if word.typed != word.form:
         return word.named == "target"
     is_grammar = not word.senses.keys().isdisjoint(_GRAMMAR)
-    return is_grammar or word.form[0].isdigit() or word.named in ("target", "noun", "self")
+    is_scrap = word.form.isascii() and len(word.form) <= 2  # as "ni" in "ni one"
+    return (
+        is_grammar or is_scrap or word.form[0].isdigit() or word.named in ("target", "noun", "self")
+    )

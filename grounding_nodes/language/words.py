@@ -13,7 +13,7 @@ COMMA, STOP, QUESTION = ",", ".", "?"
 _APOSTROPHES = "'\u2018\u2019\u0060\u00b4\u02bc"
 _COMMA = re.compile(r"[,:()\u2013\u2014…\uff0c]|\.\.|\s-|-\s")
 _STOP = re.compile(r"[.;!\n。]")
-_SIGNS = {"&": "and", "+": "and", "@": "at", "w/": "with", "w/o": "without"}
+_SIGNS = {"&": "and", "+": "and", "@": "at", "/": "or", "w/": "with", "w/o": "without"}
 _SIGNS |= dict.fromkeys(("->", "-->", "=>", "→"), "toward")
 
 
@@ -62,7 +62,7 @@ _LETTER = r"[^\W\d_]"
 _MARK = r"[\u0300-\u036f\u0900-\u0963]"  # accents and vowel signs
 _WORD = re.compile(
     rf"w/o?|{_LETTER}+(?:{_MARK}{_LETTER}*|[{_APOSTROPHES}]{_LETTER}+)*"
-    rf"|\d+(?:st|nd|rd|th|[{_APOSTROPHES}]s)\b|\d+(?:\.\d+)?|[&@+→]|(?:--?|=)>",
+    rf"|\d+(?:st|nd|rd|th|[{_APOSTROPHES}]s)\b|\d+(?:\.\d+)?|[&@+/→]|(?:--?|=)>",
     re.IGNORECASE,
 )
 _DIGIT = f"(?:{'|'.join(_SMALL[1:10] + _SMALL_ORDINALS[1:10])})"
