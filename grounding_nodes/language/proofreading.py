@@ -15,7 +15,7 @@ from grounding_nodes.language.spotting import NameSpotter
 from grounding_nodes.language.trie import Trie
 from grounding_nodes.language.words import RESPELLINGS, Written, key_of, read_words, split_words
 
-LETTER = "<letter>"
+LETTER, PART = "<letter>", "<part>"
 _CLITICS = ("'s", "\u2019s")
 _OPENS_PREDICATE = frozenset({"broken", "spotted", "made", "taken", "set", "dug"})
 """Words that follow "is" or "has", though they are adjectives or mean nothing alone."""
@@ -101,10 +101,10 @@ class Proofreader:
                     first = words.pop()
                     typed, pause, start = first.typed + typed, first.pause, first.start
             entry = self._entry(typed, typed)
-            if len(typed) == 1 and words and not pause and entry.senses:
+            if entry.senses and words and not pause:
                 is_last = place + 1 == len(written) or bool(written[place + 1].pause)
-                if self._is_letter_of_name(words[-1], typed, is_last):
-                    entry = entry._replace(senses=NO_SENSES, tag=LETTER)
+                if tag := self._tag_in_name(words[-1], entry, is_last):
+                    entry = entry._replace(senses=NO_SENSES, tag=tag)
             entries: Iterable[_Entry] = (entry,)
             if self._respell and not entry.in_names and typed not in self._known:
                 after = written[place + 1].form if place + 1 < len(written) else ""
@@ -132,11 +132,18 @@ class Proofreader:
         is_noun = is_noun or not NOMINAL.isdisjoint(respelled.senses)
         return not is_noun and len(respelled.form) <= _SHORT
 
-    def _is_letter_of_name(self, before: Word, letter: str, is_last: bool) -> bool:
-        """The E of "gate E" is not east, which would leave "gate" to mean the only one, gate C."""
+    def _tag_in_name(self, before: Word, entry: _Entry, is_last: bool) -> str:
+        """The tag of an everyday word that is here part of a name, such as "in dispatch".
+
+        The E of "gate E" is not east, which would leave "gate" to mean the only one, gate C.
+        """
+        word = entry.form
+        if len(word) > 1:
+            is_part = entry.in_names and entry.tag == "filler" and "relation" in before.senses
+            return PART if is_part else ""
         if before.key in self._names.numbered:
-            return letter.isalpha() and (is_last or letter != "i")
-        return before.in_names and letter == "a" and is_last
+            return LETTER if word.isalpha() and (is_last or word != "i") else ""
+        return LETTER if before.in_names and word == "a" and is_last else ""
 
     def _is_stutter(self, word: Word) -> bool:
         """ "The the" is one word typed twice, but "not not", "1 1" and "Bora Bora" are not."""
@@ -156,7 +163,7 @@ class Proofreader:
         elif senses or form in built_in_words():
             tag, symbol = tag_of(senses) or "<bound>", form
         elif in_names:
-            tag = symbol = "<target_part>" if key in self._names.target_keys else "<part>"
+            tag = symbol = "<target_part>" if key in self._names.target_keys else PART
         else:
             tag, symbol = _tag_by_ending(form), form
         return _Entry(form, typed, key, senses, tag, symbol, in_names)

@@ -78,7 +78,11 @@ class _Filler:
         self.there |= "there" in senses and bool(self.fit.subjects)
         self.is_close |= senses.get("distance") == "short"
         self.open.verb |= is_verb_like(token)
-        if "be" in senses or "was" in senses or "now" in token.phrase:
+        if (
+            not senses.keys().isdisjoint(("be", "was"))
+            or "now" in token.phrase
+            or token.phrase == "has"
+        ):
             self._verb(token)
         if self._is_denial() and takes_negation(token) and not self.open.action:
             self.open.fault = UNCLEAR

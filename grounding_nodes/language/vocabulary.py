@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from grounding_nodes.language.phrasebook import NO_SENSES, Phrasebook
-from grounding_nodes.language.proofreading import LETTER, Proofreader
+from grounding_nodes.language.proofreading import LETTER, PART, Proofreader
 from grounding_nodes.language.sentence import Sentence, Span, Word
 from grounding_nodes.language.spotting import NameSpotter
 from grounding_nodes.language.words import ABBREVIATIONS, COMMA, STOP, pause_of
@@ -55,7 +55,7 @@ class Vocabulary:
         for start, (word, length) in enumerate(zip(words, name_lengths, strict=True)):
             if length:
                 spans.append([Span(start, start + length, word.tag, NO_SENSES)])
-            elif word.named or word.tag == LETTER:
+            elif word.named or word.tag in (LETTER, PART):
                 spans.append([])
             else:
                 spans.append(self.phrasebook.spans(words, start, forms))
