@@ -1,4 +1,4 @@
-"""Run the benchmarks and print their table as Markdown."""
+"""Run the benchmarks and print their tables as Markdown."""
 
 import argparse
 import importlib
@@ -6,6 +6,8 @@ import pkgutil
 
 import benchmarks
 from benchmarks.timing import Row
+
+HEADER = "| what | ours | peer | ours / peer |\n|---|---|---|---|"
 
 
 def quantity(value: float, unit: str) -> str:
@@ -28,11 +30,12 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="benchmarks to run (default: all)")
     parser.add_argument("--scale", type=int, nargs="+", default=[1], help="times the usual size")
     args = parser.parse_args()
-    print("| what | ours | peer | ours / peer |\n|---|---|---|---|")
     for name in args.names or [name for name in modules if name != "__main__"]:
-        if measure := getattr(importlib.import_module(f"benchmarks.{name}"), "measure", None):
+        module = importlib.import_module(f"benchmarks.{name}")
+        if hasattr(module, "measure"):
+            print(f"\n## `{name}`\n\n{module.__doc__.splitlines()[0]}\n\n{HEADER}")
             for scale in args.scale:
-                for row in measure(scale):
+                for row in module.measure(scale):
                     print(line(row), flush=True)
 
 

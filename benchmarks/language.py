@@ -47,12 +47,8 @@ _UNKNOWN = ("tripod", "kettle", "hammock", "anvil", "canoe", "harp", "igloo", "e
 
 
 def measure(scale: int) -> Iterator[Row]:
-    name, world, texts = _operators_sentences()
-    spacy = _spacy_seconds(texts)
-    peer = "spaCy en_core_web_sm, tagger and parser" if spacy else "spaCy is not installed"
-    ours = _seconds_each(world, texts)
-    yield Row(f"parse one of {name}", 1e3 * ours, peer, spacy and 1e3 * spacy, "ms")
-
+    if scale == 1:
+        yield from _usual()
     small, large = random_world(Random(0), 20), random_world(Random(0), 1000 * scale)
     few, many = (1e3 * _seconds_each(w, _reports(w, 300)) for w in (small, large))
     yield Row(f"parse with {1000 * scale:,} landmarks", many, "with 20", few, "ms")
@@ -65,6 +61,14 @@ def measure(scale: int) -> Iterator[Row]:
     suggesting = median_seconds(lambda: [reader.suggest(prefix) for prefix in prefixes], 3)
     yield Row("suggest ten sentences in that world", 1e3 * suggesting / len(prefixes), unit="ms")
 
+
+def _usual() -> Iterator[Row]:
+    name, world, texts = _operators_sentences()
+    spacy = _spacy_seconds(texts)
+    what = f"parse one of {name}" + ("" if spacy else " (spaCy is not installed)")
+    yield Row(what, _seconds_each(world, texts), "spaCy en_core_web_sm, tagger and parser", spacy)
+
+    small = random_world(Random(0), 20)
     for joint, kind in ((". ", "in sentences"), (" and ", "with no punctuation")):
         short, long = (1e6 * _seconds_a_word(small, words, joint) for words in (50, 500))
         yield Row(f"parse a word of 500, {kind}", long, "a word of 50", short, "µs")

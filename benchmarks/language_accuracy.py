@@ -7,22 +7,22 @@ from functools import partial
 from random import Random
 
 from benchmarks.language_cases import Case, Outcome, judge, read_cases
-from benchmarks.timing import Row
+from benchmarks.timing import Row, calibration_error
 from grounding_nodes.language.corpus import project_corpus
 from grounding_nodes.language.interpreter import Interpreter
 from grounding_nodes.language.training import GENERATED, fit
 from grounding_nodes.language.world import World
 
 _KEYS = "qwertyuiop asdfghjkl zxcvbnm"
-_BINS = 10
 
 
 def measure(scale: int) -> Iterator[Row]:
-    """`scale` is how many misspelled copies there are of each sentence."""
+    if scale > 1:
+        return
     clean = list(read_cases())
     sets = {
         "test sentences": clean,
-        "misspelled sentences": [*misspelled(clean * scale, Random(0))],
+        "misspelled sentences": [*misspelled(clean * 3, Random(0))],
         "sentences with synonyms": list(read_cases("synonyms.txt")),
     }
     without_measures = fit(project_corpus(GENERATED), measures=False).to_bytes()
@@ -35,7 +35,8 @@ def measure(scale: int) -> Iterator[Row]:
         outcomes = judge(cases)
         title = f"{len(cases):,} {name}"
         yield Row(f"{title}: with a wrong statement", wrong(outcomes), unit="%")
-        yield Row(f"{title}: calibration error", calibration_error(outcomes), unit="%")
+        guesses = [(s.confidence, s in o.right) for o in outcomes for s in o.right + o.wrong]
+        yield Row(f"{title}: calibration error", calibration_error(guesses), unit="%")
         for ablation, build in ablations.items():
             theirs = inexact(judge(cases, build))
             yield Row(f"{title}: not exactly right", inexact(outcomes), ablation, theirs, "%")
@@ -47,17 +48,6 @@ def inexact(outcomes: Sequence[Outcome]) -> float:
 
 def wrong(outcomes: Sequence[Outcome]) -> float:
     return 100 * sum(bool(outcome.wrong) for outcome in outcomes) / len(outcomes)
-
-
-def calibration_error(outcomes: Sequence[Outcome]) -> float:
-    """The mean gap between confidence and the share of statements that are right, over ten bins."""
-    gaps, count = [0.0] * _BINS, 0
-    for outcome in outcomes:
-        for statement in outcome.right + outcome.wrong:
-            confidence = statement.confidence
-            gaps[int(confidence * _BINS)] += confidence - (statement in outcome.right)
-            count += 1
-    return 100 * sum(map(abs, gaps)) / count
 
 
 def misspelled(cases: Iterable[Case], random: Random) -> Iterator[Case]:

@@ -1,16 +1,17 @@
-"""What the benchmarks share: a row of the table, a timer, and the way to real corpora."""
+"""What the benchmarks share: a row of the table, two measures, and the way to real corpora."""
 
 import os
 import statistics
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 
 @dataclass(frozen=True)
 class Row:
-    """One measurement and, where there is one, its peer's from the same run. Lower is better."""
+    """One measurement and, where there is one, its peer's from the same run."""
 
     what: str
     ours: float
@@ -26,6 +27,14 @@ def median_seconds(work: Callable[[], object], repeats: int = 5) -> float:
         work()
         seconds.append(time.perf_counter() - start)
     return statistics.median(seconds)
+
+
+def calibration_error(guesses: Sequence[tuple[float, bool]]) -> float:
+    """The mean gap in percent between confidence and the share that is right, over ten bins."""
+    gaps: Counter[int] = Counter()
+    for confidence, is_right in guesses:
+        gaps[min(int(10 * confidence), 9)] += confidence - is_right
+    return 100 * sum(map(abs, gaps.values())) / len(guesses)
 
 
 def corpus(relative_path: str) -> Path | None:
