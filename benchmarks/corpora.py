@@ -31,11 +31,10 @@ def measure(scale: int) -> Iterator[Row]:
 
 def _resolving(folder: Path) -> Iterator[Row]:
     train, dev = (list(read_episodes(folder / f"{p}.jsonl.gz", refuse)) for p in ("train", "dev"))
-    schoolings = {
-        f"{len(train):,} utterances": train,
-        f"the first {FEW}": train[:FEW],
-        "no pointing": [replace(episode, referent="") for episode in train],
-    }
+    schoolings = {f"from {len(train):,} utterances": train}
+    if len(train) > 10 * FEW:
+        schoolings[f"from the first {FEW}"] = train[:FEW]
+        schoolings["without pointing"] = [replace(episode, referent="") for episode in train]
     for schooling, episodes in schoolings.items():
         lexicon, guesses = learn(episodes), []
         for episode in dev:
@@ -43,7 +42,7 @@ def _resolving(folder: Path) -> Iterator[Row]:
             likeliest = max(chances, key=chances.get)
             guesses.append((chances[likeliest], likeliest == episode.referent))
         right = sum(is_right for _, is_right in guesses)
-        yield Row(f"{folder.name}, from {schooling}: right", 100 * right / len(dev), unit="%")
+        yield Row(f"{folder.name}, {schooling}: right", 100 * right / len(dev), unit="%")
         if episodes is train:
             yield Row(f"{folder.name}: calibration error", calibration_error(guesses), unit="%")
 

@@ -17,7 +17,7 @@ from unittest.mock import patch
 
 import psutil
 
-from benchmarks.dds import Prober
+from benchmarks.dds import PATIENCE, Prober
 from benchmarks.timing import Row
 from grounding_nodes.cli.supervisor import Supervisor
 from grounding_nodes.ros.from_ros import seconds_from_cdr
@@ -84,7 +84,10 @@ class _Stream:
     def run(self, pid: int, rate: float) -> tuple[float, float, float]:
         """A process's seconds for each answer, the share of frames answered, and the median lag."""
         self._lags.clear()
+        deadline = time.monotonic() + PATIENCE
         while len(self._lags) < 5:
+            if time.monotonic() > deadline:
+                raise TimeoutError("the frames were not answered")
             self._send(rate, 0.5)
         self._prober.wait(0.3)
         self._lags.clear()
