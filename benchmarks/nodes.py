@@ -59,7 +59,9 @@ def _chat(prober: Prober, state: Path) -> Iterator[Row]:
     with Supervisor({"chat_node": {"world": WORLD_FILE, "state": state}}, log_level="error"):
         prober.until(utterance.get_subscription_count)
         trip(utterance, 0)
-        yield Row("chat node: from start to its first answer", time.perf_counter() - began)
+        yield Row(
+            "chat node: from start to first answer, with DDS discovery", time.perf_counter() - began
+        )
         ours, bare = median_each(
             lambda n: trip(utterance, n), lambda n: trip(ping, n), repeats=TRIPS
         )
