@@ -45,7 +45,8 @@ def _significance(scale: int) -> Iterator[Row]:
     episodes = list(read_episodes(dots, refuse) if dots else room(10_000, objects=7, say=_chatty))
     episodes *= scale
     snapshot = evidence_of(episodes).snapshot()
-    exact = _exact_table_seconds(Sample(snapshot)) if scale == 1 else None  # else it needs 40 GB
+    # At ten times the size, so few of the peer's rows are timed that it would seem unfairly slow.
+    exact = _exact_table_seconds(Sample(snapshot)) if scale == 1 else None
     what = f"{name}, {len(episodes):,} utterances"
     ours = median_seconds(lambda: Verdicts(Sample(snapshot)).rows(), 3)
     yield Row(f"significance table, {what}", ours, EXACT, exact)

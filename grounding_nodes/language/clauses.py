@@ -17,6 +17,7 @@ from grounding_nodes.language.phrases import (
     POSITIVITY,
     RELATION,
     TARGET,
+    VERBS,
 )
 from grounding_nodes.language.strays import is_verb_like
 from grounding_nodes.language.tagger import Token
@@ -24,7 +25,6 @@ from grounding_nodes.language.words import QUESTION
 
 _PREDICATE = frozenset({LANDMARK, RELATION, ACTION, MODIFIER})
 _LEAD_IN = frozenset({NONE, CERTAINTY, MOOD, POSITIVITY})
-_VERBS = frozenset({"be", "was", "have", "auxiliary"})
 _STATES = frozenset({"empty", "free", "occupied"})
 _LOOK_AHEAD, _LOOK_BACK = 8, 16
 """Tokens. Bounds keep the time linear."""
@@ -194,7 +194,7 @@ def _has_verb(tokens: list[Token], place: int) -> bool:
 
 
 def _is_verb(token: Token) -> bool:
-    return token.label == NONE and not _VERBS.isdisjoint(token.senses)
+    return token.label == NONE and not VERBS.isdisjoint(token.senses)
 
 
 def _lead_in(tokens: list[Token], start: int, place: int) -> int:
@@ -231,7 +231,7 @@ def _mood_of(token: Token) -> str:
     for mood in MOODS:
         if mood in token.senses:
             return mood
-    return "question" if token.senses.keys() & {*_VERBS, "certainty"} else "command"
+    return "question" if token.senses.keys() & {*VERBS, "certainty"} else "command"
 
 
 def _set_moods(clauses: list[Clause], closing: str) -> None:

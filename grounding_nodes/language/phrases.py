@@ -32,6 +32,7 @@ LABELS = (TARGET, LANDMARK, RELATION, ACTION, MODIFIER, CERTAINTY, POSITIVITY, M
 
 MOODS = ("condition", "question", "wish", "past", "future", "command")
 LINKS = frozenset({"and", "or", "but"})
+VERBS = frozenset({"be", "was", "have", "auxiliary"})
 HARMLESS = LINKS | {
     *("be", "was", "have", "auxiliary", "there", "see", "too", "relative", "filler", "adverb"),
     *("distance", "rest", "speaker", "you", "determiner", "pronoun"),

@@ -55,7 +55,7 @@ class Speller:
 
     def _respell(self, word: str) -> tuple[str, ...]:
         """The known word that was meant, the two that were run together, or nothing."""
-        if len(word) <= 3 and (meant := _SHORT_SLIPS.get(word)):
+        if meant := _SHORT_SLIPS.get(word):
             return (meant,)
         if not 3 <= len(word) <= 40 or not word.isalpha():
             return ()

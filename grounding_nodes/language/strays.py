@@ -17,6 +17,7 @@ from grounding_nodes.language.phrases import (
     POSITIVITY,
     RELATION,
     TARGET,
+    VERBS,
 )
 from grounding_nodes.language.tagger import Token
 
@@ -85,10 +86,8 @@ def _addresses(tokens: list[Token], place: int) -> bool:
 
 def _asks(tokens: list[Token]) -> bool:
     """ "Where" may be harmless, but not in "where did …"."""
-    verbs = ("be", "was", "have", "auxiliary")
-    return "question" in tokens[0].senses and any(
-        kind in token.senses for token in tokens[1:2] for kind in verbs
-    )
+    is_inverted = len(tokens) > 1 and not VERBS.isdisjoint(tokens[1].senses)
+    return is_inverted and "question" in tokens[0].senses
 
 
 def _is_framed(tokens: list[Token]) -> bool:

@@ -129,9 +129,10 @@ class Verdicts:
 
     def _is_idle_talk(self, dependence: Dependence) -> bool:
         """One spell may be a lesson just given. Several that agree only loosely are not."""
+        if not (self._may_be_drift(dependence) and dependence.share < _LOOSE_SHARE):
+            return False
         episodes = self._sample.episodes_with(dependence.word)
-        one_spell = np.ptp(episodes) < _SPELL_LENGTH * len(episodes)
-        return self._may_be_drift(dependence) and not one_spell and dependence.share < _LOOSE_SHARE
+        return bool(np.ptp(episodes) >= _SPELL_LENGTH * len(episodes))
 
     def _is_lesson(self, dependence: Dependence) -> bool:
         """Whether the word came and went with the pointing, while the scene stayed the same."""
